@@ -1,0 +1,19 @@
+"""Writing a file so that no reader ever sees half of it."""
+
+from pathlib import Path
+from uuid import uuid4
+
+from ldlbench.errors import WorkError
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    partial = path.with_name(f".{uuid4().hex}.partial")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            partial.write_bytes(content)
+            partial.replace(path)
+        finally:
+            partial.unlink(missing_ok=True)
+    except OSError as error:
+        raise WorkError(f"cannot write {path}: {error.strerror}") from error

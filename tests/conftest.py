@@ -1,0 +1,40 @@
+import importlib.util
+import os
+import sys
+from pathlib import Path
+
+import pytest
+from threadpoolctl import threadpool_limits
+
+SHARED = Path(os.environ.get("LDLBENCH_SHARED", Path(__file__).parents[2] / "shared")).resolve()
+
+
+@pytest.fixture(autouse=True, scope="session")
+def offline(tmp_path_factory):
+    """No test reaches the internet or the user's cache."""
+    with pytest.MonkeyPatch.context() as patch, threadpool_limits(1):
+        patch.setenv("LDLBENCH_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("LDLBENCH_MIRROR", str(SHARED / "data"))
+        yield
+
+
+@pytest.fixture(scope="session")
+def shared():
+    if not SHARED.is_dir():
+        reason = f"no reference material at {SHARED}; set LDLBENCH_SHARED"
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+    return SHARED
+
+
+@pytest.fixture(scope="session")
+def reference(shared):
+    """Import a plain reference module by name: ldl_hr, glocal or data."""
+
+    def load(name):
+        path = shared / "reference" / f"{name}.py"
+        spec = importlib.util.spec_from_file_location(f"reference_{name}", path)
+        module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+        spec.loader.exec_module(module)
+        return module
+
+    return load
