@@ -8,6 +8,19 @@ Array: TypeAlias = NDArray[Any]
 Matrix: TypeAlias = Any  # an array or a SciPy CSR array; SciPy ships no type stubs
 Task: TypeAlias = Literal["ldl", "multilabel"]
 
+_SPARSE_UP_TO = 0.1  # past this share of non-zeros, dense products are faster
+
 
 def dense(matrix: Matrix) -> Array:
     return matrix.toarray() if hasattr(matrix, "toarray") else matrix
+
+
+def compact(X: Matrix) -> Matrix:
+    """Return X as a CSR array if it is mostly zeros, and otherwise as a dense array.
+
+    Results then do not depend on how the features happened to be stored.
+    """
+    from scipy import sparse
+
+    filled = X.count_nonzero() if sparse.issparse(X) else (X != 0).sum()
+    return sparse.csr_array(X) if filled <= _SPARSE_UP_TO * X.shape[0] * X.shape[1] else dense(X)
