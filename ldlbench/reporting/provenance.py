@@ -1,0 +1,89 @@
+"""How the results came about: tuning, versions, and what did not finish."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+from ldlbench.reporting.comparison import Comparison, method_name
+from ldlbench.reporting.document import Cell, Note, Table
+from ldlbench.reporting.wording import count, listing
+from ldlbench.store import Experiment, Result, Store
+
+_MOST_REASONS = 12
+
+
+def tuning(c: Comparison) -> str:
+    """State each method's tuning goal, in one or two sentences."""
+    by_goal = defaultdict(list)
+    for (_, method), cell in c.cells.items():
+        e = cell.result.experiment
+        if not (e.constant or e.not_run):
+            by_goal[e.select_by].append(method)
+    untuned = dict.fromkeys(by_goal.pop("", []))
+    goals = [f"by {goal} ({listing(dict.fromkeys(names))})" for goal, names in by_goal.items()]
+    sentences = [f"Tuned within each fold's training rows {'; '.join(goals)}."] * bool(goals)
+    return " ".join(sentences + [f"Not tuned: {listing(untuned)}."] * bool(untuned))
+
+
+def methods_table(c: Comparison) -> Table:
+    runs: dict[str, list[Experiment]] = defaultdict(list)
+    for (_, method), cell in c.cells.items():
+        runs[method].append(cell.result.experiment)
+
+    def row(method: str) -> list[Cell]:
+        ran = [e for e in runs[method] if not e.not_run] or runs[method]
+        columns = (
+            [f"{e.algo} {e.variant}".strip() for e in ran],
+            ["constant" if e.constant else e.select_by or "not tuned" for e in ran],
+            [str(e.inner_folds) if e.select_by else "" for e in ran],
+            [e.scale for e in ran],
+        )
+        return [Cell(method), *(Cell(", ".join(dict.fromkeys(texts))) for texts in columns)]
+
+    header = ["Name", "Method and settings", "Tuned by", "Inner folds", "Scaling"]
+    rows = [row(method) for method in c.methods]
+    return Table("methods", "Methods", "", header, rows, numeric=False, detail=True)
+
+
+def versions(results: Iterable[Result]) -> Iterator[Note]:
+    used = defaultdict(set)
+    for result in results:
+        for fold in result.folds:
+            for package, version in fold.versions.items():
+                used[package].add(version)
+    if used:
+        packages = (f"{name} {' and '.join(sorted(found))}" for name, found in used.items())
+        yield Note(f"Computed with {', '.join(packages)}.")
+
+
+def unfinished(results: Sequence[Result], store: Store) -> Iterator[Note]:
+    not_run = {e.dataset: e.not_run for r in results if (e := r.experiment).not_run}
+    if not_run:
+        yield Note("Not run:", [f"{dataset}: {reason}" for dataset, reason in not_run.items()])
+
+    by_reason = defaultdict(list)
+    for result in results:
+        for failure in result.failures:
+            by_reason[failure.reason].append((result.experiment, failure.index))
+    items = []
+    for reason, folds in list(by_reason.items())[:_MOST_REASONS]:
+        path = store.failure_path(folds[0][0].key, folds[0][1])
+        cells = listing(dict.fromkeys(_cell_name(e) for e, _ in folds))
+        see = f"; see {path}" if path.exists() else ""
+        items.append(f"{reason} ({count(len(folds), 'fold')} of {cells}{see})")
+    if len(by_reason) > _MOST_REASONS:
+        items.append(f"and {count(len(by_reason) - _MOST_REASONS, 'other reason')}")
+    if items:
+        yield Note("Failed folds; `ldlbench failures` prints their tracebacks:", items)
+
+    missing = [
+        _cell_name(r.experiment)
+        for r in results
+        if not r.experiment.not_run and len(r.folds) + len(r.failures) < r.experiment.folds
+    ]
+    if missing:
+        cells = listing(dict.fromkeys(missing), 12)
+        yield Note(f"Folds are missing for {cells}. Repeat the run to finish them.")
+
+
+def _cell_name(e: Experiment) -> str:
+    return f"{method_name(e)} on {e.dataset}"

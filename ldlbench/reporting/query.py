@@ -1,0 +1,114 @@
+"""What a report is asked to show, and reading just that from the store."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from ldlbench.errors import UserError, unknown
+from ldlbench.metrics import METRICS, RECOVERY
+from ldlbench.reporting.comparison import Comparison, compare, method_name
+from ldlbench.store import Experiment, Store
+
+FIGURE_FORMATS = ("pdf", "svg", "png")
+TESTS = ("corrected", "paired")
+
+
+@dataclass(frozen=True)
+class Query:
+    results: str | Path = "results"
+    algos: tuple[str, ...] = ()
+    datasets: tuple[str, ...] = ()
+    metrics: tuple[str, ...] = ()
+    control: str | None = None
+    test: Literal["corrected", "paired"] = "corrected"
+    published: bool = False
+    times: bool = False
+    mismatch: bool = False
+    figures: Literal["pdf", "svg", "png"] | None = None
+
+    def __post_init__(self) -> None:
+        if self.test not in TESTS:
+            raise unknown("test", self.test, TESTS)
+        if self.figures and self.figures not in FIGURE_FORMATS:
+            raise unknown("figure format", self.figures, FIGURE_FORMATS)
+        known = [*METRICS, *(RECOVERY + name for name in METRICS)]
+        for name in self.metrics:
+            if name.lower() not in [*known, "all"]:
+                raise unknown("metric", name, known)
+
+
+def load(query: Query) -> list[Comparison]:
+    store = Store(query.results)
+    stored = store.experiments()
+    if not stored:
+        raise UserError(f"nothing to report in {query.results}; start with `ldlbench run`")
+    on_datasets = _select(stored, query.datasets, "data set", _dataset_names)
+    controls = _select(stored, (query.control,), "control", _algo_names) if query.control else set()
+    shown = (_select(stored, query.algos, "method", _algo_names) | controls) & on_datasets
+    # Constants that are filtered out of the tables are still the level to beat.
+    needed = [e for at, e in enumerate(stored) if at in shown or (at in on_datasets and e.constant)]
+    shown_ids = {id(stored[at]) for at in shown}
+    results = [store.result(e) for e in needed]
+    comparisons = compare(
+        [result for result in results if id(result.experiment) in shown_ids],
+        constants=[result for result in results if result.experiment.constant],
+        metrics=[name.lower() for name in query.metrics],
+        control=_control_names([stored[at] for at in sorted(controls)], query.control or ""),
+        corrected=query.test == "corrected",
+    )
+    if not comparisons:
+        raise UserError(f"nothing to report: no result in {query.results} passes all the filters")
+    return comparisons
+
+
+def _select(
+    stored: list[Experiment],
+    wanted: tuple[str, ...],
+    kind: str,
+    names_of: Callable[[Experiment], set[str]],
+) -> set[int]:
+    """Return the positions of the experiments that go by any wanted name."""
+    if not wanted:
+        return set(range(len(stored)))
+    names = [{name.lower() for name in names_of(e) if name} for e in stored]
+    groups = {"data set": {"ldl", "multilabel"}, "method": set()}
+    chosen: set[int] = set()
+    for name in wanted:
+        spellings = {name.lower(), _resolved(name).lower()}
+        found = {at for at, own in enumerate(names) if own & spellings}
+        if kind in groups and name.lower() == "all":
+            found = set(range(len(stored)))
+        if not found and name.lower() not in groups.get(kind, ()):
+            known = {own for all_own in names for own in all_own if not Path(own).is_absolute()}
+            raise unknown(kind, name, sorted(known))
+        chosen |= found
+    return chosen
+
+
+def _resolved(source: str) -> str:
+    # FILE.py:Class resolves as a path does, with the class as part of the last name.
+    return source and str(Path(source).expanduser().resolve())
+
+
+def _dataset_names(e: Experiment) -> set[str]:
+    return {e.dataset, e.task, _resolved(e.dataset_source)}
+
+
+def _algo_names(e: Experiment) -> set[str]:
+    names = {e.algo, e.label, f"{e.algo} {e.variant}".strip(), e.algo_source}
+    if e.algo_source:
+        names |= {_resolved(e.algo_source), _resolved(f"{e.algo_source}:{e.algo}")}
+        names.add(f"{e.algo_source}:{e.algo}")
+    return names
+
+
+def _control_names(matches: list[Experiment], control: str) -> set[tuple[str, str]]:
+    """Return the one (method, variant) that `control` means, or none if there is no control."""
+    named = [e for e in matches if method_name(e).lower() == control.lower()]
+    candidates = named or [e for e in matches if not e.variant] or matches
+    variants = {(e.algo, e.variant): method_name(e) for e in candidates}
+    if len(variants) > 1:
+        some = ", ".join(map(repr, list(variants.values())[:5]))
+        raise UserError(f"control {control!r} has several variants; name one, such as {some}")
+    return set(variants)
