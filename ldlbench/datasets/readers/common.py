@@ -1,0 +1,82 @@
+"""Small steps that several readers take."""
+
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+from scipy import sparse
+
+from ldlbench.arrays import Array, Matrix
+from ldlbench.datasets.limits import MAX_SIDE, MAX_TEXT_BYTES, check_size
+from ldlbench.errors import UserError
+
+
+def read_text(path: Path) -> str:
+    """Return the text of a file, with every line ending in a line feed."""
+    from charset_normalizer import from_path
+
+    if path.stat().st_size > MAX_TEXT_BYTES:
+        raise UserError(f"the file is past the limit of {MAX_TEXT_BYTES:,} bytes of text")
+    match = from_path(path, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best()
+    if match is None or "\0" in (text := str(match)):
+        raise UserError("the file is damaged, or is not text")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+@contextmanager
+def parsing(kind: str) -> Iterator[None]:
+    """Report as a damaged file whatever a library's parser raises; none of them lists it."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    except (UserError, MemoryError, PermissionError):
+        raise
+    except Exception as error:
+        detail = " ".join(str(error).split())[:200] or type(error).__name__
+        raise UserError(f"damaged, or not {kind} ({detail})") from error
+
+
+def listing(items: Iterable[object], most: int = 12) -> str:
+    words = list(map(str, items))
+    if len(words) > most:
+        words[most // 2 : -most // 2] = ["…"]
+    return ", ".join(words)
+
+
+def stack(parts: Sequence[Matrix]) -> Matrix:
+    if len(parts) == 1:
+        return parts[0]
+    if any(map(sparse.issparse, parts)):
+        return sparse.vstack([sparse.csr_array(part, dtype=float) for part in parts], format="csr")
+    return np.vstack(parts)
+
+
+def numbers(text: str, count: int) -> Array:
+    """Parse `count` numbers with white space between them, or raise ValueError."""
+    with warnings.catch_warnings(action="ignore"):  # older NumPy warns and stops short
+        values = np.fromstring(text, sep=" ") if text.strip() else np.empty(0)
+    if len(values) != count:
+        raise ValueError(f"expected {count} numbers")
+    return values
+
+
+def sparse_rows(
+    what: str, counts: Sequence[int], columns: Array, values: Array, width: int | None
+) -> Matrix:
+    """Build a CSR array from the entries of each row, keeping those that are 0."""
+    starts = np.concatenate([[0], np.cumsum(counts, dtype=np.int64)])
+    faulty = ~((columns >= 0) & (columns < (MAX_SIDE if width is None else width)))
+    if (faulty := faulty | (columns != columns.round())).any():
+        row = np.searchsorted(starts, faulty.argmax(), side="right")
+        bound = f"the limit is {MAX_SIDE:,}" if width is None else f"the header declares {width}"
+        index = f"{columns[faulty][0]:.15g}"
+        raise UserError(f"row {row} has {what} index {index}, but {bound}, counted from 0")
+    shape = len(counts), int(columns.max(initial=-1)) + 1 if width is None else width
+    check_size(f"the {what}s", shape, sparse=True)
+    matrix = sparse.csr_array((values.copy(), columns.astype(np.int32), starts), shape=shape)
+    matrix.sum_duplicates()
+    if (repeats := np.diff(matrix.indptr) != counts).any():
+        raise UserError(f"row {repeats.argmax() + 1} gives the same {what} twice")
+    return matrix
