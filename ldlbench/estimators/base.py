@@ -1,66 +1,34 @@
 """What every method shares: checks of its input, and the interface that the tuner drives."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
-from math import inf
-from numbers import Integral, Real
-from typing import Any, ClassVar, Self
+from dataclasses import dataclass, fields
+from typing import Any, ClassVar, Self, dataclass_transform, get_args
 
 import numpy as np
-from scipy import sparse
 from sklearn.base import BaseEstimator
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
 from ldlbench import metrics
-from ldlbench.arrays import Array, Matrix, Task, compact
+from ldlbench.arrays import Array, Matrix, Task, compact, dense
 from ldlbench.errors import UserError
-from ldlbench.estimators.rows import Rows
+from ldlbench.estimators.solvers.rows import Rows
 
 
-@dataclass(frozen=True)
-class Range:
-    """The finite numbers that a parameter may take."""
-
-    low: float
-    high: float = inf
-    whole: bool = False
-    above_low: bool = False
-    or_none: bool = False
-
-    def __contains__(self, value: Any) -> bool:
-        if value is None:
-            return self.or_none
-        if isinstance(value, bool) or not isinstance(value, Integral if self.whole else Real):
-            return False
-        number = float(value)
-        return (
-            self.low <= number <= self.high
-            and number < inf
-            and not (self.above_low and number == self.low)
-        )
-
-    def __str__(self) -> str:
-        kind = "a whole number" if self.whole else "a number"
-        low = f"above {self.low:g}" if self.above_low else f"of at least {self.low:g}"
-        return f"{kind} {low}" + (f" and at most {self.high:.10g}" if self.high < inf else "")
-
-
-POSITIVE = Range(0, above_low=True)
-NON_NEGATIVE = Range(0)
-SHARE = Range(0, 1)
-COUNT = Range(1, whole=True)
-SEED = Range(0, 2**32 - 1, whole=True, or_none=True)
-FLAG = (False, True)
-
-
+@dataclass_transform(kw_only_default=True, eq_default=False)
 class Estimator(BaseEstimator, ABC):
-    """A method implements `learn` and `infer`; `fit` and `predict` check input and call them."""
+    """A method declares its parameters as dataclass fields, and implements `learn` and `infer`.
+
+    `fit` and `predict` check their input and call those two. The tuner calls them directly.
+    """
 
     task: ClassVar[Task]
     gives_distribution: ClassVar[bool] = True
     takes_missing_labels: ClassVar[bool] = False
-    allowed: ClassVar[dict[str, Range | tuple[Any, ...]]] = {}  # each parameter's values
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        dataclass(cls, kw_only=True, eq=False, repr=False)  # type: ignore[call-overload]
 
     @abstractmethod
     def learn(self, train: Rows) -> None:
@@ -69,6 +37,14 @@ class Estimator(BaseEstimator, ABC):
     @abstractmethod
     def infer(self, new: Rows) -> Array:
         """Return n×l distributions (LDL) or scores (multi-label)."""
+
+    def decide(self, new: Rows, scores: Array) -> Array:
+        """Return the predictions that go with the scores: 0/1 for a multi-label method."""
+        return scores
+
+    def leave_one_out(self, train: Rows) -> Array | None:
+        """Return each row's scores from a fit without it, or None if that has no closed form."""
+        return None
 
     def artifacts(self) -> dict[str, Array]:
         """Return fitted arrays to store with the fold, for figures."""
@@ -80,27 +56,31 @@ class Estimator(BaseEstimator, ABC):
         Y = check_array(Y, accept_sparse=True, dtype=float, ensure_all_finite="allow-nan")
         if X.shape[0] != Y.shape[0]:
             raise UserError(f"X has {X.shape[0]} rows but Y has {Y.shape[0]}")
-        Y = Y.toarray() if sparse.issparse(Y) else Y
+        Y = dense(Y)
         if not self.takes_missing_labels and np.isnan(Y).any():
             raise UserError(f"{type(self).__name__} cannot learn from missing labels (NaN in Y)")
         self.learn(Rows(X, self._checked_labels(Y)))
         return self
 
     def check_params(self) -> None:
-        for name, allowed in self.allowed.items():
-            if (value := getattr(self, name)) not in allowed:
-                wanted = allowed if isinstance(allowed, Range) else f"one of {allowed}"
-                raise UserError(f"{name} must be {wanted}, not {value!r}")
+        for parameter in fields(self):  # type: ignore[arg-type]
+            _, allowed = get_args(parameter.type)
+            if (value := getattr(self, parameter.name)) not in allowed:
+                raise UserError(f"{parameter.name} must be {allowed}, not {value!r}")
 
-    @abstractmethod
-    def _checked_labels(self, Y: Array) -> Array: ...
+    def predict(self, X: Matrix) -> Array:
+        new = self._checked_rows(X)
+        return self.decide(new, self.infer(new))
+
+    def _checked_labels(self, Y: Array) -> Array:
+        return Y
 
     def _checked_features(self, X: Matrix, *, reset: bool) -> Matrix:
         return compact(validate_data(self, X, reset=reset, accept_sparse="csr", dtype=float))
 
-    def _inferred(self, X: Matrix) -> Array:
+    def _checked_rows(self, X: Matrix) -> Rows:
         check_is_fitted(self)
-        return self.infer(Rows(self._checked_features(X, reset=False)))
+        return Rows(self._checked_features(X, reset=False))
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -113,9 +93,6 @@ class DistributionEstimator(Estimator):
 
     task = "ldl"
 
-    def predict(self, X: Matrix) -> Array:
-        return self._inferred(X)
-
     def score(self, X: Matrix, Y: Array) -> float:
         """Return the accuracy of the top label."""
         return metrics.score(["accuracy"], np.asarray(Y, float), self.predict(X))["accuracy"]
@@ -124,9 +101,10 @@ class DistributionEstimator(Estimator):
         if Y.shape[1] < 2:
             raise UserError("a label distribution needs at least two labels")
         # Rows with a missing degree sum to NaN, and pass. Rounded degrees pass too.
-        if (wrong := (Y < 0).any(axis=1) | (np.abs(Y.sum(axis=1) - 1) > 0.05)).any():
-            raise UserError(f"Y[{wrong.argmax()}] is not non-negative degrees that sum to 1")
-        return Y
+        totals = Y @ np.ones(Y.shape[1])
+        if (Y < 0).any() or (np.abs(totals - 1) > 0.05).any():
+            raise UserError("each row of Y must hold non-negative degrees that sum to 1")
+        return Y / np.where(np.isnan(totals), 1, totals)[:, None]
 
 
 class MultiLabelEstimator(Estimator):
@@ -134,17 +112,13 @@ class MultiLabelEstimator(Estimator):
 
     task = "multilabel"
     takes_missing_labels = True
-    threshold: ClassVar[float] = 0.5
+    cutoff: ClassVar[float] = 0.5
 
-    def decide(self, scores: Array) -> Array:
-        """Turn scores into 0/1 predictions."""
-        return (scores >= self.threshold).astype(np.int8)
+    def decide(self, new: Rows, scores: Array) -> Array:
+        return (scores >= self.cutoff).astype(np.int8)
 
     def decision_function(self, X: Matrix) -> Array:
-        return self._inferred(X)
-
-    def predict(self, X: Matrix) -> Array:
-        return self.decide(self._inferred(X))
+        return self.infer(self._checked_rows(X))
 
     def score(self, X: Matrix, Y: Array) -> float:
         """Return the per-example AUC."""

@@ -18,8 +18,8 @@ _PATIENCE = 5
 _BACKTRACKS = 12
 
 
-def minimize(objective: Objective, x: Array, tol: float, max_iter: int) -> tuple[Array, float]:
-    """Return a minimiser and its value. The objective should have curvature near 1.
+def minimize(objective: Objective, x: Array, tol: float, max_iter: int) -> Array:
+    """Return a minimiser. The objective should have curvature near 1.
 
     Stops when `_PATIENCE` steps together gain less than `tol` times the objective.
     """
@@ -47,7 +47,7 @@ def minimize(objective: Objective, x: Array, tol: float, max_iter: int) -> tuple
         history.append(value)
         if len(history) > _PATIENCE and history[0] - value <= tol * abs(value):
             break
-    return x, value
+    return x
 
 
 def _direction(gradient: Array, pairs: deque[tuple[Array, Array, float]]) -> Array:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
@@ -23,6 +24,10 @@ class Rows:
     Y: Array = field(default_factory=lambda: np.empty((0, 0)))
     warm: dict[Hashable, Any] = field(default_factory=dict)
     _memo: dict[Callable[..., Any], tuple[tuple[Hashable, ...], Any]] = field(default_factory=dict)
+
+    @cached_property
+    def unlabelled(self) -> "Rows":
+        return Rows(self.X)
 
     def shared(self, compute: Callable[..., T], *arguments: Hashable) -> T:
         """Return `compute(self, *arguments)`, which the caller must not change.

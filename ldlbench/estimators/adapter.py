@@ -1,0 +1,52 @@
+"""Gives a user's class, which needs only `fit` and `predict`, the interface of a built-in one."""
+
+from typing import Any
+
+import numpy as np
+from sklearn.base import BaseEstimator
+from sklearn.utils import get_tags
+
+from ldlbench.arrays import Array, Matrix, Task, dense
+from ldlbench.estimators.base import Estimator
+from ldlbench.estimators.solvers.rows import Rows
+
+_DENSE_UP_TO = 2**28  # entries, or 2 GB
+
+
+def adapt(cls: type, params: dict[str, Any], task: Task) -> Estimator:
+    model = cls(**params)
+    return model if isinstance(model, Estimator) else Adapter(model=model, ranks=task != "ldl")
+
+
+class Adapter(Estimator):
+    model: Any
+    ranks: bool
+
+    def __post_init__(self) -> None:
+        self.gives_distribution = getattr(self.model, "gives_distribution", True)  # type: ignore[misc]
+
+    def check_params(self) -> None:
+        """The user's class checks its own."""
+
+    def learn(self, train: Rows) -> None:
+        self.model.fit(self._features(train), train.Y.copy())
+
+    def infer(self, new: Rows) -> Array:
+        scorers = ("decision_function", "predict_proba") if self.ranks else ()
+        scorer = next((name for name in scorers if hasattr(self.model, name)), "predict")
+        scores = getattr(self.model, scorer)(self._features(new))
+        if scorer == "predict_proba" and isinstance(scores, list) and np.ndim(scores[0]) == 2:
+            # scikit-learn's multi-output classifiers give a matrix a label, a column a class.
+            pairs = zip(scores, self.model.classes_, strict=True)
+            return np.column_stack([chances @ (classes == 1) for chances, classes in pairs])
+        return np.asarray(dense(scores), float)
+
+    def decide(self, new: Rows, scores: Array) -> Array:
+        return np.asarray(dense(self.model.predict(self._features(new))), float)
+
+    def _features(self, rows: Rows) -> Matrix:
+        """Return a copy, which the model is free to change, and dense unless it says otherwise."""
+        tagged = isinstance(self.model, BaseEstimator) and get_tags(self.model).input_tags.sparse
+        if getattr(self.model, "takes_sparse", tagged) or np.prod(rows.X.shape) > _DENSE_UP_TO:
+            return rows.X.copy()
+        return dense(rows.X.copy())

@@ -1,0 +1,1 @@
+"""Methods that serve both tasks: the constant baselines, and our own regressors."""

@@ -1,0 +1,1 @@
+from ldlbench.estimators.general.kernel_ridge import LDLKernelRidge as LDLEnsemble, MultiLabelKernelRidge as MultiLabelEnsemble

@@ -1,0 +1,85 @@
+"""Kernel ridge regression, tuned by leave-one-out."""
+
+import numpy as np
+
+from ldlbench.arrays import Array
+from ldlbench.estimators.general.regression import (
+    DistributionRegressor,
+    MultiLabelRegressor,
+    Regressor,
+)
+from ldlbench.estimators.parameters import Count, Kernel, Positive, Seed
+from ldlbench.estimators.solvers.features import (
+    inverse_root,
+)
+from ldlbench.estimators.solvers.kernels import KernelMap, Landmarks, kernel_map, kernel_matrix
+from ldlbench.estimators.solvers.least_squares import fit_ridge, left_out_ridge
+from ldlbench.estimators.solvers.linear import Linear
+from ldlbench.estimators.solvers.rows import Rows
+
+EXACT_UP_TO = 3000  # rows; larger sets use the Nyström feature map
+
+
+class _KernelRidge(Regressor):
+    alpha: Positive = 1.0
+    kernel: Kernel = "exponential"
+    gamma: Positive = 1.0
+    n_landmarks: Count = 1000
+    random_state: Seed = 0
+
+    def learn(self, train: Rows) -> None:
+        targets = self.targets(train.Y)
+        self.map_ = self._nystrom(train)
+        if self.map_:
+            self.model_ = fit_ridge(self.map_(train), targets, self.alpha)
+        else:
+            self.landmarks_ = train.shared(Landmarks, EXACT_UP_TO, 0)
+            self.model_ = self._exact(train).solve(targets)
+
+    def infer(self, new: Rows) -> Array:
+        if self.map_:
+            return self.finish(self.model_(self.map_(new).X))
+        return self.finish(
+            self.model_(kernel_matrix(new, self.landmarks_, self.kernel, self.gamma))
+        )
+
+    def leave_one_out(self, train: Rows) -> Array:
+        targets = self.targets(train.Y)
+        if nystrom := self._nystrom(train):
+            return self.finish(left_out_ridge(nystrom(train), targets, self.alpha))
+        exact = self._exact(train)
+        return self.finish(targets - exact.solve(targets).coef.T / exact.diagonal[:, None])
+
+    def _nystrom(self, train: Rows) -> KernelMap | None:
+        if len(train.Y) <= EXACT_UP_TO:
+            return None
+        return kernel_map(train, self.kernel, self.gamma, self.n_landmarks, self.random_state)
+
+    def _exact(self, train: Rows) -> "_DualSystem":
+        return train.shared(_DualSystem, self.kernel, self.gamma, self.alpha)
+
+
+class _DualSystem:
+    """(K + alpha·I)c + b = targets with Σc = 0, factorised once for any targets."""
+
+    def __init__(self, train: Rows, kernel: str, gamma: float, alpha: float) -> None:
+        K = train.shared(kernel_matrix, train.shared(Landmarks, EXACT_UP_TO, 0), kernel, gamma)
+        self._root = inverse_root(K, alpha)
+        self._of_ones = self._root.sum(axis=1) @ self._root
+        inverse_diagonal = np.einsum("ij,ij->j", self._root, self._root)
+        # A row's leave-one-out residual is its c over this.
+        self.diagonal = (inverse_diagonal - self._of_ones**2 / self._of_ones.sum()).clip(1e-12)
+
+    def solve(self, targets: Array) -> Linear:
+        means = targets.mean(axis=0)
+        coef = ((targets - means).T.astype(np.float32) @ self._root.T @ self._root).astype(float)
+        shift = coef.sum(axis=1) / self._of_ones.sum(dtype=float)
+        return Linear(coef - np.outer(shift, self._of_ones), means + shift)
+
+
+class LDLKernelRidge(_KernelRidge, DistributionRegressor):
+    """Kernel ridge regression of the degrees, with an unpenalised intercept."""
+
+
+class MultiLabelKernelRidge(_KernelRidge, MultiLabelRegressor):
+    """Kernel ridge regression of the labels, with an unpenalised intercept."""

@@ -1,0 +1,54 @@
+"""What makes a multi-output regressor an LDL or a multi-label method."""
+
+from abc import abstractmethod
+
+import numpy as np
+
+from ldlbench.arrays import Array
+from ldlbench.estimators.base import (
+    DistributionEstimator,
+    Estimator,
+    MultiLabelEstimator,
+    observed_means,
+    one_hot,
+)
+from ldlbench.estimators.parameters import Share
+
+_FLOOR = 0.02  # of the uniform degree; a predicted 0 would cost without bound in KL
+
+
+class Regressor(Estimator):
+    @abstractmethod
+    def targets(self, Y: Array) -> Array:
+        """Return the n×l values to regress."""
+
+    def finish(self, outputs: Array) -> Array:
+        """Turn regression outputs into predictions."""
+        return outputs
+
+
+class DistributionRegressor(Regressor, DistributionEstimator):
+    """Regresses top_weight·onehot(t) + (1 − top_weight)·d, and rescales to a distribution."""
+
+    top_weight: Share = 0.0
+
+    def targets(self, Y: Array) -> Array:
+        return Y + self.top_weight * (one_hot(Y) - Y) if self.top_weight else Y
+
+    def finish(self, outputs: Array) -> Array:
+        degrees = np.maximum(outputs, _FLOOR / outputs.shape[1], dtype=float)
+        return degrees / degrees.sum(axis=1, keepdims=True)
+
+
+class MultiLabelRegressor(Regressor, MultiLabelEstimator):
+    """Regresses the 0/1 labels.
+
+    A missing entry becomes its label's mean, and the observed ones move away from that mean
+    by one over the observed share, so that each target keeps its expected value.
+    """
+
+    def targets(self, Y: Array) -> Array:
+        if not (missing := np.isnan(Y)).any():
+            return Y
+        means, shares = observed_means(Y), np.maximum(1 - missing.mean(axis=0), 1 / len(Y))
+        return means + np.where(missing, 0, Y - means) / shares

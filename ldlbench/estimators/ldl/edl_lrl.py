@@ -1,0 +1,44 @@
+"""EDL-LRL (Jia, Zheng, Li, Zhang and Li, CVPR 2019)."""
+
+import numpy as np
+
+from ldlbench.arrays import Array
+from ldlbench.estimators.ldl import terms
+from ldlbench.estimators.ldl.softmax import SoftmaxModel
+from ldlbench.estimators.ldl.terms import Truth
+from ldlbench.estimators.parameters import Count, NonNegative, Seed
+from ldlbench.estimators.solvers.distances import label_groups
+from ldlbench.estimators.solvers.rows import Rows
+
+
+class EDLLRL(SoftmaxModel):
+    """Minimises ½‖P − D‖² + lambda1‖W‖² + lambda2 Σ_g ‖P_g‖_*, over k-means groups g of D.
+
+    The nuclear norm is differentiable where P_g has full rank, so no ADMM is needed.
+    """
+
+    lambda1: NonNegative = 1e-7
+    lambda2: NonNegative = 1e-7
+    n_groups: Count = 5
+    random_state: Seed = 0
+
+    @property
+    def penalty(self) -> float:
+        return 2 * self.lambda1
+
+    def learn(self, train: Rows) -> None:
+        self.groups_ = train.shared(label_groups, self.n_groups, self.random_state).labels_
+        self._members = [np.flatnonzero(self.groups_ == g) for g in np.unique(self.groups_)]
+        super().learn(train)
+
+    def loss(self, truth: Truth, P: Array, G: Array) -> float:
+        blocks = [P.take(members, axis=1).astype(float) for members in self._members]
+        squares, vectors = np.linalg.eigh([block @ block.T for block in blocks])
+        singular = np.sqrt(squares.clip(0) + 1e-12)
+        slopes = (vectors * (self.lambda2 / singular[:, None])) @ vectors.mT
+        for members, block, slope in zip(self._members, blocks, slopes, strict=True):
+            G[:, members] += slope @ block
+        return terms.squared_error(truth, P, G) + self.lambda2 * float(singular.sum())
+
+    def curvature(self, n_labels: int) -> float:
+        return 1 / n_labels**2

@@ -1,0 +1,29 @@
+"""LDL4C (Wang and Geng, IJCAI 2019)."""
+
+from ldlbench.arrays import Array
+from ldlbench.estimators.ldl import terms
+from ldlbench.estimators.ldl.softmax import SoftmaxModel
+from ldlbench.estimators.ldl.terms import Truth
+from ldlbench.estimators.parameters import NonNegative, Positive
+
+
+class LDL4C(SoftmaxModel):
+    """Minimises Σ entropy(d)·‖p − d‖₁ + C1 Σ [1 − (p_t − max_{j≠t} p_j)/rho]₊ + (C2/2)‖W‖²."""
+
+    C1: NonNegative = 0.01
+    C2: NonNegative = 0.01
+    rho: Positive = 0.01
+    tol: Positive = 1e-3
+
+    warm_starts = False
+
+    @property
+    def penalty(self) -> float:
+        return self.C2
+
+    def loss(self, truth: Truth, P: Array, G: Array) -> float:
+        fit = terms.absolute_error(truth, P, G, truth.entropy)
+        return fit + terms.rival_margin(truth, P, G, self.C1 / self.rho, self.rho)
+
+    def curvature(self, n_labels: int) -> float:
+        return 10 / n_labels

@@ -1,0 +1,65 @@
+"""LDL-SVR (Geng and Hou, IJCAI 2015)."""
+
+from functools import partial
+
+import numpy as np
+from scipy.special import log_expit, logit, softmax
+
+from ldlbench.arrays import Array
+from ldlbench.estimators.base import (
+    DistributionEstimator,
+)
+from ldlbench.estimators.parameters import (
+    Count,
+    KernelOrLinear,
+    NonNegative,
+    Positive,
+    Seed,
+)
+from ldlbench.estimators.solvers.kernels import (
+    kernel_map,
+    mapped,
+)
+from ldlbench.estimators.solvers.linear import Linear, fit_linear
+from ldlbench.estimators.solvers.rows import Rows
+
+
+class LDLSVR(DistributionEstimator):
+    """Regresses the logits z of the degrees, with one insensitive ball for all labels.
+
+    Minimises ½‖W‖² + C Σ [‖z − f(x)‖/4 − epsilon]₊² for f linear in a kernel feature map.
+    """
+
+    C: Positive = 1.0
+    epsilon: NonNegative = 0.1
+    kernel: KernelOrLinear = "rbf"
+    gamma: Positive = 0.5
+    n_landmarks: Count = 500
+    random_state: Seed = 0
+
+    def learn(self, train: Rows) -> None:
+        self.map_ = kernel_map(train, self.kernel, self.gamma, self.n_landmarks, self.random_state)
+        rows, Z = mapped(train, self.map_), train.shared(_logits)
+        self.model_ = fit_linear(
+            rows,
+            partial(outside_ball, Z, self.epsilon),
+            Linear.constant(Z.mean(axis=1), rows.X.shape[1]),
+            ridge=1 / self.C,
+            curvature=1 / 8,
+        )
+
+    def infer(self, new: Rows) -> Array:
+        return softmax(log_expit(self.model_(mapped(new, self.map_).X)), axis=1)
+
+
+def outside_ball(Z: Array, epsilon: float, S: Array) -> tuple[float, Array]:
+    S -= Z
+    lengths = np.sqrt(np.einsum("ij,ij->j", S, S)) + 1e-12
+    excess = (lengths / 4 - epsilon).clip(0)
+    return float(excess @ excess), S * (excess / (2 * lengths))
+
+
+def _logits(train: Rows) -> Array:
+    D = np.where(train.Y > 0, train.Y, 0.1 / train.Y.shape[1])
+    D = (D / D.sum(axis=1, keepdims=True)).clip(1e-12, 1 - 1e-12)
+    return np.ascontiguousarray(logit(D).T, np.float32)

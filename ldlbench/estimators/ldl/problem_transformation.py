@@ -1,0 +1,90 @@
+"""PT-Bayes and PT-SVM (Geng, IEEE TKDE 2016): single-label classifiers on resampled labels."""
+
+import numpy as np
+from scipy import sparse
+from scipy.special import log_expit, softmax
+
+from ldlbench.arrays import Array, Matrix, dense
+from ldlbench.estimators.base import DistributionEstimator
+from ldlbench.estimators.parameters import (
+    Count,
+    KernelOrLinear,
+    Positive,
+    Seed,
+)
+from ldlbench.estimators.solvers.binary import LOGISTIC, SVM, fit_classifiers
+from ldlbench.estimators.solvers.kernels import (
+    kernel_map,
+    mapped,
+)
+from ldlbench.estimators.solvers.linear import Linear
+from ldlbench.estimators.solvers.rows import Rows
+
+
+def drawn_counts(train: Rows, seed: int | None) -> Array:
+    """Draw n·l pairs (row, label) by their degrees, and count each pair."""
+    D = train.Y
+    return (
+        np.random.default_rng(seed)
+        .multinomial(D.size, D.ravel() / D.sum())
+        .reshape(D.shape)
+        .astype(float)
+    )
+
+
+class PTBayes(DistributionEstimator):
+    """Gaussian naive Bayes. `var_smoothing` times the largest variance joins every variance."""
+
+    var_smoothing: Positive = 0.1
+    random_state: Seed = 0
+
+    def learn(self, train: Rows) -> None:
+        counts = train.shared(drawn_counts, self.random_state)
+        self.shift_ = 0 if sparse.issparse(train.X) else train.X.mean(axis=0)
+        X, totals = self._shifted(train.X), counts.sum(axis=0)
+        shares, priors = counts.T / np.maximum(totals, 1)[:, None], totals / totals.sum()
+        means, squares = shares @ X, shares @ (X * X)
+        largest = (priors @ squares - (priors @ means) ** 2).max()
+        variances = (squares - means**2).clip(0) + self.var_smoothing * (
+            largest if largest > 0 else 1
+        )
+        with np.errstate(divide="ignore"):  # a label that is never drawn gets probability 0
+            constant = np.log(priors) - (np.log(variances) + means**2 / variances).sum(axis=1) / 2
+        self.linear_, self.quadratic_ = Linear(means / variances, constant), -0.5 / variances
+
+    def infer(self, new: Rows) -> Array:
+        X = self._shifted(new.X)
+        return softmax(self.linear_(X) + (X * X) @ self.quadratic_.T, axis=1)
+
+    def _shifted(self, X: Matrix) -> Matrix:
+        return dense(X) - self.shift_ if np.ndim(self.shift_) else X
+
+
+class PTSVM(DistributionEstimator):
+    """One squared-hinge SVM a label, on a kernel feature map, with Platt's probabilities.
+
+    The probabilities are calibrated on a fifth of the rows that the SVMs do not see.
+    """
+
+    C: Positive = 1.0
+    kernel: KernelOrLinear = "rbf"
+    gamma: Positive = 0.5
+    n_landmarks: Count = 300
+    random_state: Seed = 0
+
+    def learn(self, train: Rows) -> None:
+        self.map_ = kernel_map(train, self.kernel, self.gamma, self.n_landmarks, self.random_state)
+        rows, own = mapped(train, self.map_), train.shared(drawn_counts, self.random_state)
+        others = own.sum(axis=1, keepdims=True) - own
+        aside = np.random.default_rng(self.random_state).permutation(len(own)) % 5 == 0
+        used = ~aside[:, None]
+        self.svms_ = fit_classifiers(rows, SVM, own * used, others * used, self.C, tol=1e-3)
+        margins, own_label = Rows(self.svms_(rows.X[aside])), np.eye(own.shape[1], dtype=np.float32)
+        self.calibration_ = fit_classifiers(
+            margins, LOGISTIC, own[aside], others[aside], 100, allowed=own_label
+        )
+        self.calibration_.intercept[own.sum(axis=0) == 0] = -np.inf
+
+    def infer(self, new: Rows) -> Array:
+        margins = self.svms_(mapped(new, self.map_).X)
+        return softmax(log_expit(self.calibration_(margins)), axis=1)

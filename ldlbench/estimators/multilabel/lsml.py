@@ -1,0 +1,99 @@
+"""LSML: label-specific features with missing labels (Huang et al., Information Sciences 2019)."""
+
+import numpy as np
+
+from ldlbench.arrays import Array
+from ldlbench.estimators.base import MultiLabelEstimator
+from ldlbench.estimators.multilabel.proximal import (
+    Moments,
+    momenta,
+    ridge_start,
+    soft_threshold,
+    spectral_norm,
+)
+from ldlbench.estimators.parameters import (
+    Count,
+    Flag,
+    NonNegative,
+    Positive,
+)
+from ldlbench.estimators.solvers.features import (
+    with_constant,
+)
+from ldlbench.estimators.solvers.rows import Rows
+from ldlbench.metrics.distribution import ratio
+
+
+class LSML(MultiLabelEstimator):
+    """Completes the labels as YC, with missing ones as 0, and learns sparse weights for them.
+
+    With L the Laplacian of C ≥ 0, starts from ridge regression with weight `rho` and lowers
+
+        ½‖XW − YC‖² + (lambda1/2)‖YC − Y‖² + lambda2‖W‖₁ + lambda3‖C‖₁ + lambda4 tr(W L Wᵀ)
+
+    `fit_threshold` replaces the cut-off 0.5 by the best one on the observed training labels.
+    """
+
+    lambda1: NonNegative = 100.0
+    lambda2: NonNegative = 1e-5
+    lambda3: NonNegative = 1e-3
+    lambda4: NonNegative = 1e-5
+    rho: Positive = 1.0
+    fit_intercept: Flag = False
+    fit_threshold: Flag = False
+    max_iter: Count = 30
+
+    def learn(self, train: Rows) -> None:
+        rows = self._rows(train)
+        self.coef_ = self._descend(rows.shared(Moments), rows.shared(ridge_start, self.rho))
+        self.threshold_ = best_threshold(train.Y, self.infer(train)) if self.fit_threshold else 0.5
+
+    def infer(self, new: Rows) -> Array:
+        return self._rows(new).X @ self.coef_.T
+
+    def decide(self, new: Rows, scores: Array) -> Array:
+        return (scores >= self.threshold_).astype(np.int8)
+
+    def _rows(self, rows: Rows) -> Rows:
+        return rows.shared(with_constant) if self.fit_intercept else rows
+
+    def _descend(self, data: Moments, W: Array) -> Array:
+        xx, yx, yy = data.xx, data.yx, data.yy
+        fixed = (
+            data.xx_norm**2 + spectral_norm(yx) ** 2 + spectral_norm((1 + self.lambda1) * yy) ** 2
+        )
+        C = last_C = L = np.zeros_like(yy)
+        last_W, monitored = W, np.inf
+        for momentum in momenta(self.max_iter):
+            lipschitz = (2 * fixed + 2 * spectral_norm(self.lambda4 * (L + L.T)) ** 2) ** 0.5 or 1.0
+            ahead = C + momentum * (C - last_C)
+            slope = (1 + self.lambda1) * yy @ ahead - yx @ W.T - self.lambda1 * yy
+            C, last_C = (ahead - (slope + self.lambda3) / lipschitz).clip(0), C
+            L, last_L = np.diag(C.sum(axis=1)) - C, L
+            ahead = W + momentum * (W - last_W)
+            slope = ahead @ xx - C.T @ yx + self.lambda4 * (L + L.T) @ ahead
+            W, last_W = soft_threshold(ahead - slope / lipschitz, self.lambda2 / lipschitz), W
+            drift, before = C - np.eye(len(C), dtype=C.dtype), monitored
+            monitored = float(
+                np.vdot(W, W @ xx - 2 * C.T @ yx + self.lambda4 * last_L @ W)
+                + np.vdot(C, yy @ C)
+                + self.lambda1 * np.vdot(drift, yy @ drift)
+                + self.lambda2 * np.count_nonzero(W)
+                + self.lambda3 * np.count_nonzero(C)
+            )
+            if monitored <= 0 or abs(before - monitored) <= 0.01 * before < np.inf:
+                break
+        return W.astype(float)
+
+
+def best_threshold(Y: Array, scores: Array) -> float:
+    """Return the first of 51 cut-offs with the best mean Jaccard index on the observed entries."""
+    cutoffs = np.linspace(0, max(scores.max(), 1e-12), 51)
+    passed = (scores / cutoffs[1] + 1).clip(0, 51).astype(int) + 52 * np.arange(len(Y))[:, None]
+
+    def predicted(value: int) -> Array:
+        counts = np.bincount(passed[Y == value], minlength=52 * len(Y)).reshape(-1, 52)
+        return counts[:, :0:-1].cumsum(axis=1)[:, ::-1]
+
+    jaccard = ratio(predicted(1), (Y == 1).sum(axis=1, keepdims=True) + predicted(0))
+    return float(cutoffs[jaccard.mean(axis=0).argmax()])

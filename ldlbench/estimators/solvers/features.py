@@ -1,0 +1,113 @@
+"""Products with centred features, and the whitening that makes descent on them fast."""
+
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+from scipy.linalg import LinAlgError, get_lapack_funcs
+
+from ldlbench.arrays import Array, dense
+from ldlbench.estimators.solvers.rows import Rows
+
+_WHITEN_UP_TO = 2048  # features; past this the factorisation costs more than it saves
+
+
+class Features:
+    """X minus its column means (or X itself), without ever making a sparse X dense."""
+
+    def __init__(self, rows: Rows, centred: bool, dtype: type = np.float32) -> None:
+        X = rows.X
+        self.n, self.d = X.shape
+        self.centred, self.dtype, self.is_sparse = centred, dtype, sparse.issparse(X)
+        self.mean = np.ones(self.n, X.dtype) @ X / self.n if centred else np.zeros(self.d)
+        self._offset = self.mean.astype(dtype) if centred and self.is_sparse else None
+        if self.is_sparse:
+            self._X = X.astype(dtype, copy=False)
+            self._transposed = self._X.T
+        else:
+            self._X = np.subtract(X, self.mean, out=np.empty(X.shape, dtype), casting="same_kind")
+            self._transposed = self._X.T
+
+    def scores(self, W: Array) -> Array:
+        """Map k×d weights to k×n scores."""
+        if not self.is_sparse:
+            return W @ self._transposed
+        S = np.ascontiguousarray((self._X @ W.T).T)
+        if self._offset is not None:
+            S -= (W @ self._offset)[:, None]
+        return S
+
+    def pull_back(self, G: Array) -> Array:
+        """Map a k×n gradient in the scores to the k×d gradient in the weights."""
+        if not self.is_sparse:
+            return G @ self._X
+        pulled = np.ascontiguousarray((self._transposed @ G.T).T)
+        if self._offset is not None:
+            pulled -= np.outer(G.sum(axis=1), self._offset)
+        return pulled
+
+    @cached_property
+    def gram(self) -> Array:
+        gram = dense(self._transposed @ self._X)
+        if self._offset is not None:
+            gram -= self.n * np.outer(self._offset, self._offset)
+        return gram
+
+    @cached_property
+    def column_squares(self) -> Array:
+        if not self.is_sparse:
+            return np.einsum("ij,ij->j", self._X, self._X, dtype=float)
+        squares = np.bincount(self._X.indices, np.square(self._X.data, dtype=float), self.d)
+        return np.maximum(squares - self.n * self.mean**2, 1e-6 * squares)
+
+
+class Whitener:
+    """A matrix A for which AᵀA is near (curvature·XᵀX + ridge·I)⁻¹.
+
+    It is exact for dense X of moderate width, and diagonal otherwise.
+    """
+
+    def __init__(self, rows: Rows, features: Features, curvature: float, ridge: float) -> None:
+        if features.is_sparse or features.d > _WHITEN_UP_TO:
+            diagonal = curvature * features.column_squares + ridge
+            self._A = (np.where(diagonal > 0, diagonal, 1) ** -0.5).astype(features.dtype)
+        else:
+            self._A = inverse_root(curvature * features.gram, ridge)
+
+    def to_weights(self, T: Array) -> Array:
+        return T * self._A if self._A.ndim == 1 else T @ self._A
+
+    def from_gradient(self, G: Array) -> Array:
+        return G * self._A if self._A.ndim == 1 else G @ self._A.T
+
+    def solve(self, G: Array) -> Array:
+        return self.to_weights(self.from_gradient(G))
+
+
+def inverse_root(gram: Array, ridge: float) -> Array:
+    """Return the lower-triangular A with AᵀA = (gram + ridge·I)⁻¹.
+
+    A matrix that is singular at its precision gets the least extra diagonal that mends it.
+    """
+    factorise, invert = get_lapack_funcs(("potrf", "trtri"), (gram,))
+    diagonal, eps = gram.diagonal() + ridge, np.finfo(gram.dtype).eps
+    diagonal = np.where(diagonal > 0, diagonal, 1)
+    for jitter in 10 * eps * 10.0 ** np.arange(6):
+        shifted = gram.copy()
+        np.fill_diagonal(shifted, diagonal * (1 + jitter))
+        # LAPACK sees the transpose, which spares it a copy.
+        upper, failed = factorise(shifted.T, overwrite_a=True)
+        if not failed:
+            return invert(upper, overwrite_c=True)[0].T
+    raise LinAlgError("the features are too large or too uneven to factorise; scale them")
+
+
+def with_constant(rows: Rows) -> Rows:
+    """Append a column of ones, for methods that penalise their intercept."""
+    return Rows(beside(rows.X, np.ones((rows.X.shape[0], 1))), rows.Y)
+
+
+def beside(X: Array, extra: Array) -> Array:
+    if sparse.issparse(X):
+        return sparse.hstack([X, sparse.csr_array(extra)], format="csr")
+    return np.hstack([X, extra])

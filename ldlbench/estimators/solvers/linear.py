@@ -1,0 +1,79 @@
+"""One preconditioned solver for every loss on the scores of a linear model."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from ldlbench.arrays import Array, Matrix
+from ldlbench.estimators.solvers.features import Features, Whitener
+from ldlbench.estimators.solvers.lbfgs import minimize
+from ldlbench.estimators.solvers.rows import Rows
+
+# From l×n scores, which it may overwrite, to the loss and its gradient in those scores.
+Loss = Callable[[Array], tuple[float, Array]]
+
+
+@dataclass(frozen=True)
+class Linear:
+    coef: Array  # l×d
+    intercept: Array  # l
+
+    @classmethod
+    def constant(cls, intercept: Array, n_features: int) -> "Linear":
+        return cls(np.zeros((len(intercept), n_features)), intercept)
+
+    def __call__(self, X: Matrix) -> Array:
+        return X @ self.coef.T + self.intercept
+
+
+def fit_linear(
+    train: Rows,
+    loss: Loss,
+    start: Linear,
+    *,
+    ridge: float,
+    curvature: float | Array,
+    fit_intercept: bool = True,
+    tol: float = 1e-4,
+    max_iter: int = 300,
+    allowed: Array | None = None,
+) -> Linear:
+    """Minimise loss(W Xᵀ + b) + (ridge/2)‖W‖², in single precision.
+
+    `curvature` is roughly the loss's second derivative in one score, for all labels or for
+    each. The search runs in variables that it whitens, which changes the path to the minimum
+    but not the objective. Weights where the l×d mask `allowed` is 0 stay as they start.
+    """
+    features = train.shared(Features, fit_intercept)
+    typical = float(np.mean(curvature))
+    whitener = train.shared(Whitener, features, typical, ridge)
+    each = np.broadcast_to(curvature, start.intercept.shape)[:, None]
+    reach = allowed
+    if np.ndim(curvature):
+        size = features.column_squares.mean()
+        own = np.sqrt((typical * size + ridge) / (each * size + ridge)).astype(np.float32)
+        reach = own if allowed is None else own * allowed
+    intercept_step = (fit_intercept / np.sqrt(each * features.n)).astype(np.float32)
+    W0 = start.coef.astype(np.float32)
+    b0 = (start.intercept + start.coef @ features.mean)[:, None].astype(np.float32)
+    ones = np.ones(features.n, np.float32)
+
+    def unpack(T: Array) -> tuple[Array, Array]:
+        W = whitener.to_weights(T[:, :-1])
+        return W0 + (W if reach is None else W * reach), b0 + intercept_step * T[:, -1:]
+
+    def objective(T: Array) -> tuple[float, Array]:
+        W, b = unpack(T)
+        scores = features.scores(W)
+        scores += b
+        value, G = loss(scores)
+        dW, dT = features.pull_back(G), np.empty_like(T)
+        dW += ridge * W
+        dT[:, :-1] = whitener.from_gradient(dW if reach is None else dW * reach)
+        dT[:, -1] = intercept_step[:, 0] * (G @ ones)
+        return value + ridge / 2 * float(np.vdot(W, W)), dT
+
+    T = minimize(objective, np.zeros((len(W0), features.d + 1), np.float32), tol, max_iter)
+    coef, b = (part.astype(float) for part in unpack(T))
+    return Linear(coef, b[:, 0] - coef @ features.mean)
