@@ -13,6 +13,8 @@ from ldlbench.metrics import distribution as ldl
 from ldlbench.metrics import multilabel as ml
 
 RECOVERY = "recovery-"  # the prefix of scores on hidden training labels
+# The LDL metrics that still mean something on a part of a distribution.
+ENTRYWISE = ("euclidean", "chebyshev", "clark", "canberra", "squared-chi2")
 
 
 @dataclass(frozen=True)
@@ -107,20 +109,22 @@ def score(
     """Return each named metric, or NaN where it is undefined.
 
     `scores` are distributions in LDL; `decisions` are the 0/1 multi-label predictions.
-    NaN in `truth` leaves out that entry of a multi-label row, or the whole LDL row.
+    NaN in `truth` leaves out that entry, or the row for an LDL metric that is not entrywise.
     """
 
     @cache
-    def arguments(task: Task, reads: str) -> tuple[object, ...]:
+    def arguments(task: Task, reads: str, entrywise: bool) -> tuple[object, ...]:
         if task == "ldl":
-            whole = ~np.isnan(truth.sum(axis=1))
-            return truth[whole], scores[whole].astype(float, copy=False)
+            if not (missing := np.isnan(truth)).any():
+                return truth, scores
+            rows = ~(missing.all(axis=1) if entrywise else missing.any(axis=1))
+            return np.where(missing, 0, truth)[rows], np.where(missing, 0, scores)[rows]
         if reads == "ranking":
             return (ml.Ranking(truth, scores),)
         return truth, decisions if reads == "decisions" else scores
 
     def mean(metric: Metric) -> float:
-        values = metric.compute(*arguments(metric.task, metric.reads))
+        values = metric.compute(*arguments(metric.task, metric.reads, metric.name in ENTRYWISE))
         return float(values.mean()) if values.size else float("nan")
 
     return {name: mean(_SCORES[name]) for name in names}

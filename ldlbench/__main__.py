@@ -1,0 +1,3 @@
+from ldlbench.cli import main
+
+main(prog_name="ldlbench")

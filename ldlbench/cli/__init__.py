@@ -1,0 +1,55 @@
+"""The command line: options in, messages out. Commands import what they need when they run."""
+
+import logging
+import signal
+import sys
+from typing import Any
+
+import click
+
+from ldlbench.cli import browse, elsewhere, study
+from ldlbench.errors import UserError, WorkError
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise  # click ends quietly
+        except (UserError, WorkError, OSError, MemoryError) as error:
+            click.echo(f"Error: {str(error) or 'out of memory'}", err=True)
+            sys.exit(2 if isinstance(error, UserError) else 1)
+        except KeyboardInterrupt:
+            click.echo("\nInterrupted. The same command resumes.", err=True)
+            sys.exit(128 + signal.SIGINT)
+
+
+class _Messages(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        click.echo(record.getMessage(), err=True)
+
+
+logging.getLogger("ldlbench").addHandler(_Messages())
+
+
+@click.group(
+    cls=_Commands,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(package_name="ldlbench")
+def main() -> None:
+    """Benchmark label distribution and multi-label learners.
+
+    \b
+    Example:
+      ldlbench fetch alpha
+      ldlbench run --algo ldl-hr --dataset alpha
+      ldlbench report
+    """
+    logging.getLogger("ldlbench").setLevel(logging.INFO)
+
+
+for command in (*browse.COMMANDS, *study.COMMANDS, *elsewhere.COMMANDS):
+    main.add_command(command)

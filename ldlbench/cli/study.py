@@ -1,0 +1,113 @@
+"""Commands that run a study and report on it."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ldlbench.cli import options
+from ldlbench.cli.options import flag, option, several
+
+
+@click.command()
+@several("--algo", "NAMES", "Methods, all, FILE.py:Class or module:Class.")
+@options.splits
+@several("--set", "NAME=VALUE", "Fix a parameter, in each method that has it.")
+@several("--grid", "NAME=V1,V2", "Replace the values that are searched for a parameter.")
+@flag("--no-tune", "Use the published defaults.")
+@several("--select-by", "METRICS", "What tuning optimises.  [default: each method's goal]")
+@option("--inner-folds", "K", "The folds of the training rows that tuning uses.  [default: 3]")
+@option("--scale", "none|standard|minmax", "Scaling, fitted on training rows.  [default: none]")
+@option("--config", "FILE|PRESET", "A study in YAML. Options given here override it.")
+@options.results
+@option("--jobs", "N", "Folds at a time.  [default: all usable cores]")
+@option("--time-limit", "SECONDS", "Fail a fold that takes longer.")
+@option("--scheduler", "ADDRESS", "Run on this Dask cluster.")
+@option("--shard", "I/N", "Run part I of N, counting from 1.")
+@flag("--dry-run", "List the work still to do, and stop.")
+def run(dry_run: bool, **study: Any) -> None:
+    """Tune, fit and score methods. A rerun does only what is missing or changed.
+
+    \b
+    Examples:
+      ldlbench run --algo ldl-hr,sa-bfgs --dataset alpha,sjaffe
+      ldlbench run --algo glocal --dataset arts --observed 0.3,0.7,1
+      ldlbench run --algo mine.py:MyMethod --dataset votes.csv --labels last:6
+    """
+    from ldlbench.session import Session
+
+    session = Session(**study)
+    if dry_run:
+        from tabulate import tabulate
+
+        rows = [(e.dataset, e.algo, e.variant, e.observed, folds) for e, folds in session.to_do()]
+        if rows:
+            headers = ("dataset", "algo", "variant", "observed", "folds")
+            click.echo(tabulate(rows, headers, disable_numparse=True))
+        click.echo(f"{sum(row[-1] for row in rows)} folds to run.")
+        return
+    succeeded = session.execute()
+    from ldlbench.reporting import summary
+
+    click.echo(summary(session.results()), nl=False)
+    sys.exit(not succeeded)
+
+
+@click.command()
+@options.filters
+@several("--metric", "NAMES", "These metrics, or all, in place of the usual ones.")
+@option(
+    "--format", "FORMAT", "text, markdown, latex, html, csv or json.  [default: by --out, or text]"
+)
+@option("--out", "FILE|DIR", "Write here in place of standard output.", type=Path)
+@option("--control", "METHOD", "Mark wins, ties and losses against this method.")
+@option("--test", "corrected|paired", "The t-test behind the marks.  [default: corrected]")
+@flag("--published", "Set the papers' figures beside ours.")
+@flag("--times", "Add the fit and tuning times.")
+@flag("--mismatch", "Add the Bayes errors and the bounds on the error probability.")
+@option("--figures", "pdf|svg|png", "Write figures too; needs --out.")
+def report(format: str | None, out: Path | None, **query: Any) -> None:
+    """Make tables, tests and figures of everything run so far.
+
+    \b
+    Examples:
+      ldlbench report --metric accuracy,kl --control ldl-hr
+      ldlbench report --format latex --out paper/
+      ldlbench report --format html --out report.html
+    """
+    from ldlbench import reporting
+
+    format = format.lower() if format else reporting.format_of(out)
+    if out is None:
+        click.echo(reporting.render(reporting.Query.of(**query), format), nl=False)
+        return
+    first, *others = reporting.write(reporting.Query.of(**query), format, out)
+    click.echo(f"Wrote {first}" + (f" and {len(others)} more files" if others else ""), err=True)
+
+
+@click.command()
+@options.filters
+def failures(**query: Any) -> None:
+    """Show why folds failed, with their tracebacks.
+
+    \b
+    Example:
+      ldlbench failures --algo MyMethod
+    """
+    from ldlbench.reporting import Query, selected
+
+    places: dict[str, list[str]] = {}
+    for result in selected(Query.of(**query)):
+        e = result.experiment
+        for failure in result.failures:
+            where = f"{e.algo} {e.variant}".strip() + f" on {e.dataset}, fold {failure.index}"
+            places.setdefault(failure.traceback or failure.reason, []).append(where)
+    for cause, (first, *others) in places.items():
+        more = f", and {len(others)} more alike" if others else ""
+        click.echo(f"{first}{more}:\n{cause.rstrip()}\n")
+    if not places:
+        click.echo("No fold has failed.", err=True)
+
+
+COMMANDS = (run, report, failures)
