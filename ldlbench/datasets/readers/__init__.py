@@ -1,5 +1,6 @@
 """Choosing the reader for a file, and joining data that comes in more than one."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,7 +11,11 @@ from ldlbench.datasets.readers.names import parse_name
 from ldlbench.datasets.readers.table import Table, pair, split
 from ldlbench.errors import UserError
 
-_BINARY = {".mat": binary.read_mat, ".npz": binary.read_npz, ".npy": binary.read_npy}
+_BINARY: dict[str, Callable[[Path], binary.Variables]] = {
+    ".mat": binary.read_mat,
+    ".npz": binary.read_npz,
+    ".npy": binary.read_npy,
+}
 _WORKBOOKS = (".xlsx", ".xlsm")
 _TEXT = (".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".svm", ".libsvm", ".train", ".test", "")
 _SUFFIXES = (*_BINARY, ".arff", *_WORKBOOKS, *_TEXT)
@@ -55,7 +60,9 @@ def _read_file(path: Path, options: Options) -> Raw:
         return spreadsheet.read_workbook(path, options)
     text = read_text(path)
     if libsvm.recognises(text):
-        return libsvm.read(text)
+        unheeded = "LIBSVM text marks its own labels, so --labels and --features do not apply"
+        notes = (unheeded,) if options.labels or options.features else ()
+        return replace(libsvm.read(text), notes=notes)
     return split(spreadsheet.read_delimited(text), options)
 
 

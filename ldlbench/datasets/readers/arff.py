@@ -50,7 +50,7 @@ def read(path: Path, options: Options) -> Raw:
         return split(table, options)
     if xml := options.label_file or _xml_beside(path):
         return divide(table, _listed(xml, table), options.features, f"labels named in {xml.name}")
-    if meka := re.search(r"(?:^|[\s:])-C\s+(-?\d+)", relation):
+    if meka := re.search(r"(?<![\w-])-C\s+(-?\d+)", relation):
         count, columns = int(meka[1]), list(range(len(table.names)))
         if not 0 < abs(count) < len(columns):
             raise UserError(f"its relation says -C {count}, but it has {len(columns)} attributes")

@@ -109,9 +109,7 @@ def _table(rows: Iterator[Row], kind: str, *, ragged: bool = False) -> Table:
     blank = [j for j in range(width) if not any(cells[j].strip() for cells in body)]
     texts: dict[int, list[str]] = {j: [] for j in range(width) if j not in {*numeric, *blank}}
 
-    notes = [f"skipped the first {sample[start - 1][0]} lines"] if start > bool(header) else []
-    if header and notes:
-        notes = [f"skipped what is above the header in line {sample[start - 1][0]}"]
+    notes = [f"the data starts in line {sample[start][0]}"] if start > bool(header) else []
     blocks, faults, count = [], dict[int, str](), 0
     lines = _rectangular(chain(sample[start:], rows), width, ragged, notes)
     while block := list(islice(lines, _BLOCK_CELLS // width + 1)):
@@ -123,17 +121,17 @@ def _table(rows: Iterator[Row], kind: str, *, ragged: bool = False) -> Table:
         faults = {j: fault for j, fault in faults.items() if np.isnan(values[:, j]).any()}
         notes.append("left out the last row, which holds the totals")
 
-    empty = {j for j in blank if not (names and names[j]) and np.isnan(values[:, j]).all()}
-    kept = [j for j in range(width) if j not in empty]
+    empty = [j for j in blank if not (names and names[j]) and np.isnan(values[:, j]).all()]
     layout = [kind, *["decimal commas"] * (mark == ","), "a header" if header else "no header"]
     table = Table(
-        values[:, kept] if empty else values,
+        values,
         ", ".join(layout),
-        tuple(names[j] for j in kept if names),
-        faults={new: faults[j] for new, j in enumerate(kept) if j in faults},
+        tuple(names),
+        skipped=dict.fromkeys(empty, "empty"),
+        faults=faults,
         notes=tuple(notes),
     )
-    return with_ids(table, {new: texts[j] for new, j in enumerate(kept) if j in texts})
+    return with_ids(table, texts)
 
 
 def _layout(sample: list[list[str]], mark: str | None) -> tuple[list[str], int, list[int]]:
@@ -153,7 +151,7 @@ def _layout(sample: list[list[str]], mark: str | None) -> tuple[list[str], int, 
 
     def is_header(row: int) -> bool:
         cells = [sample[row][j] for j in numeric if is_number[row, j]]
-        if _numbers_columns(sample[row]) and row + 1 < len(sample):
+        if _numbers_columns(sample[row]) and not (2 * words[:row] > len(numeric)).any():
             below = np.array([parsed[row + 1][j] for j in numeric], dtype=float)
             return len(numeric) > 5 or not is_number[row, 0] or bool((below % 1 > 0).any())
         whole = words[row] > numbers[row] or all(cell.strip().isdecimal() for cell in cells)
@@ -161,9 +159,10 @@ def _layout(sample: list[list[str]], mark: str | None) -> tuple[list[str], int, 
         return bool(full and whole and words[row] >= min(2, len(numeric)))
 
     if headers := [row for row in range(min(first_sound + 1, len(sample) - 1)) if is_header(row)]:
-        row = headers[0] if sound[headers[-1]] else headers[-1]
+        # Beside a row of units or of column groups, the names are the most varied.
+        row = max(headers[::-1], key=lambda row: len({*sample[row]} - {""}))
         names = [cell.strip() for cell in sample[row]]
-        return [names[0].removeprefix("# "), *names[1:]], row + 1, numeric
+        return [names[0].removeprefix("# "), *names[1:]], headers[-1] + 1, numeric
     return [], int((numbers > 0).argmax()), numeric
 
 

@@ -15,16 +15,19 @@ from ldlbench.datasets.targets import is_binary, sums_to_one
 from ldlbench.errors import UserError, unknown
 
 _ID_NAME = re.compile(r"(?i:|#|id|idx|index|no\.?|nr\.?|row|unnamed: \d+|.*[ _.-]id)|.*[a-z]I[Dd]")
+_REMARK_NAME = re.compile(r"(remark|comment|note|description)s?", re.IGNORECASE)
+_QUANTITY = re.compile(r"-?[$€£¥] ?-?[\d.,]+|-?[\d.,]*\d ?(?:[^\W\d]|[°$€£¥/]){1,6}")
 
 
 @dataclass(frozen=True)
 class Table:
-    """Columns of numbers. The three dictionaries, by column, hold the exceptions."""
+    """Columns of numbers. The dictionaries, by column, hold the exceptions."""
 
     values: Matrix
     format: str
     names: tuple[str, ...] = ()
     ids: dict[int, list[str]] = field(default_factory=dict)
+    skipped: dict[int, str] = field(default_factory=dict)  # what the column is, if not data
     faults: dict[int, str] = field(default_factory=dict)  # why the column cannot be used
     categories: dict[int, Sequence[str]] = field(default_factory=dict)  # values index these
     notes: tuple[str, ...] = ()
@@ -32,21 +35,25 @@ class Table:
 
     @property
     def usable(self) -> list[int]:
-        return [j for j in range(self.values.shape[1]) if j not in self.ids]
+        return [j for j in range(self.values.shape[1]) if j not in self.skipped]
 
     def title(self, column: int) -> str:
         return repr(self.names[column]) if self.names and self.names[column] else str(column + 1)
 
 
 def with_ids(table: Table, texts: dict[int, list[str]]) -> Table:
-    """Mark the columns that only identify a row. `texts` holds the columns of free text."""
-    rows, width = table.values.shape
-    ids, faults = {}, dict(table.faults)
+    """Set aside the columns of IDs and remarks. `texts` holds the columns of free text."""
+    rows = table.values.shape[0]
+    ids, faults, skipped = {}, dict(table.faults), dict(table.skipped)
     named = {j for j, name in enumerate(table.names) if _ID_NAME.fullmatch(name)}
-    for j in sorted(named | texts.keys() | ({0} if width else set())):
+    for j in sorted(named | texts.keys() | set(table.usable[:1])):
         if j in texts:
             cells = texts[j]
-            is_id = j in named or len(set(cells)) == rows
+            # Numbers with a unit, such as 1.5 kg, may all differ too.
+            measured = 2 * sum(bool(_QUANTITY.fullmatch(cell)) for cell in cells) > rows
+            is_id = j in named or (len(set(cells)) == rows and not measured)
+            if table.names and _REMARK_NAME.fullmatch(table.names[j]):
+                skipped[j], is_id = "remarks", False
             faults[j] = f"column {table.title(j)} holds text, such as {max(cells)[:40]!r}"
         else:
             column = dense(table.values[:, [j]]).ravel()
@@ -56,8 +63,8 @@ def with_ids(table: Table, texts: dict[int, list[str]]) -> Table:
             plainly = j in named and table.names[j].lower() == "id" and not is_binary(column)
             is_id = plainly or counts_rows or (distinct and (j in named or j in table.categories))
         if is_id:
-            ids[j] = cells
-    return replace(table, ids=ids, faults=faults)
+            ids[j], skipped[j] = cells, "IDs"
+    return replace(table, ids=ids, faults=faults, skipped=skipped)
 
 
 def select(table: Table, choice: str) -> list[int]:
@@ -171,7 +178,9 @@ def _features(table: Table, columns: list[int]) -> tuple[Matrix, tuple[str, ...]
 
 
 def _notes(table: Table, used: list[int]) -> tuple[str, ...]:
-    notes = [f"left out the ID column {table.title(j)}" for j in table.ids if j not in used]
+    unused = sorted(table.skipped.keys() - set(used))
+    titles = listing(f"{table.title(j)} ({table.skipped[j]})" for j in unused)
+    notes = [f"left out column {titles}"] if unused else []
     if unordered := [table.title(j) for j in used if len(table.categories.get(j, ())) > 2]:
         notes.append(f"made a 0/1 feature of each value of {listing(unordered)}")
     return (*table.notes, *notes)
@@ -183,7 +192,7 @@ def _which_labels(table: Table) -> str:
     held = f" ({listing(table.names[j] for j in usable)})" if table.names else ""
     message = f"say with --labels which of its {len(usable)} columns{held} are the labels"
     for end, columns in (("last", sample[:, ::-1]), ("first", sample)):
-        count = int(np.argmin([is_binary(column) for column in columns.T] or [0]))
+        count = int(np.argmin([is_binary(column) for column in columns.T] or [False]))
         if count > 1:
             return f"{message}; the {end} {count} look like 0/1 labels: --labels {end}:{count}"
         count = int(abs(columns.cumsum(axis=1) - 1).mean(axis=0).argmin()) + 1 if usable else 0

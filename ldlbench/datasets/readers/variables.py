@@ -27,7 +27,7 @@ def sole_table(found: Variables) -> Table:
 
 
 def find(found: Variables, options: Options) -> Raw:
-    if len(found.matrices) == 1 and re.match(r"(first|last):|\d", options.labels or ""):
+    if len(found.matrices) == 1 and re.match(r"(first|last):|\d|$", options.labels or ""):
         return split(sole_table(found), options)
     x_choice, _, x_lie = (options.features or "").partition(":")
     y_choice, _, y_lie = (options.labels or "").partition(":")
