@@ -9,7 +9,7 @@ from ldlbench.reporting.comparison import Comparison
 from ldlbench.reporting.digest import digest
 from ldlbench.reporting.document import Section, figures_in
 from ldlbench.reporting.outline import FEW_DATASETS, Extent, outline
-from ldlbench.reporting.query import Query, load
+from ldlbench.reporting.query import Query, load, selected
 from ldlbench.reporting.records import as_csv, as_json, records
 from ldlbench.reporting.writers import file_name, html, latex, markdown, text
 from ldlbench.store import Result
@@ -17,7 +17,17 @@ from ldlbench.store import Result
 if TYPE_CHECKING:
     import pandas as pd
 
-__all__ = ["FORMATS", "Query", "frame", "render", "summary", "write"]
+__all__ = [
+    "FORMATS",
+    "Query",
+    "as_csv",
+    "format_of",
+    "frame",
+    "render",
+    "selected",
+    "summary",
+    "write",
+]
 
 _SUFFIXES = {
     "text": "txt",
@@ -28,6 +38,12 @@ _SUFFIXES = {
     "json": "json",
 }
 FORMATS = tuple(_SUFFIXES)
+
+
+def format_of(out: Path | None) -> str:
+    """Return the format that a file's suffix names, or else text."""
+    by_suffix = {f".{suffix}": format for format, suffix in _SUFFIXES.items()}
+    return by_suffix.get(out.suffix.lower() if out else "", "text")
 
 
 def frame(query: Query) -> "pd.DataFrame":

@@ -74,7 +74,11 @@ class Comparison:
             for r in results
         }
         self.datasets = list(dict.fromkeys(dataset for dataset, _ in self.cells))
-        methods = {method: cell.result.experiment for (_, method), cell in self.cells.items()}
+        # One experiment stands for each method: one that ran, as only those know their tuning.
+        methods: dict[str, Experiment] = {}
+        for (_, method), cell in self.cells.items():
+            if method not in methods or methods[method].not_run:
+                methods[method] = cell.result.experiment
         self.methods = dict(sorted(methods.items(), key=lambda item: item[1].constant))
         self.control = next((names[key] for key in control if key in names), None)
         self._constants = defaultdict(list)

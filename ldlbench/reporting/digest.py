@@ -1,7 +1,6 @@
 """The few lines that end a run."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -34,21 +33,30 @@ def _blocks(c: Comparison) -> Iterator[Block]:
 
 def _averages(c: Comparison) -> Table:
     datasets, methods = c.complete_block(c.headline_metrics[0])
-    columns = []
-    for metric in c.headline_metrics:
-        means = c.means(metric, datasets, methods).mean(axis=0)
-        losses, places = denoised(as_loss(metric, means)), tables.decimals_for(means)
-        cells = [tables.DASH if np.isnan(m) else Cell(f"{m:.{places}f}") for m in means]
-        is_best = (losses == np.fmin.reduce(losses)).tolist()
-        columns.append([replace(cell, best=b) for cell, b in zip(cells, is_best, strict=True)])
+    columns = [_mean_cells(c, metric, datasets, methods) for metric in c.headline_metrics]
+    flagged = any(cell.marks for column in columns for cell in column)
     ranking = c.ranking(c.headline_metrics[0])
     columns.append([ranks.rank_cell(ranking, method) for method in methods])
     titles = [title_of(metric) for metric in c.headline_metrics]
     return Table(
         name="",
         title=f"Means over {wording.count(len(datasets), 'data set')}",
-        caption="",
+        caption=tables.BELOW_CONSTANT_LEGEND * flagged,
         header=["Method", *titles, f"Mean rank by {c.headline_metrics[0]}"],
         rows=list(zip(map(Cell, methods), *columns, strict=True)),
         notes=ranks.left_out(c, datasets, methods, "means"),
     )
+
+
+def _mean_cells(c: Comparison, metric: str, datasets: list[str], methods: list[str]) -> list[Cell]:
+    means = c.means(metric, datasets, methods).mean(axis=0)
+    losses, places = denoised(as_loss(metric, means)), tables.decimals_for(means)
+    constant = np.array([c.methods[method].constant for method in methods])
+    best = losses == np.fmin.reduce(losses)
+    below = ~constant & (losses >= np.fmin.reduce(losses[constant], initial=np.nan))
+    return [
+        tables.DASH
+        if np.isnan(mean)
+        else Cell(f"{mean:.{places}f}", best=is_best, marks=tables.BELOW_CONSTANT * is_below)
+        for mean, is_best, is_below in zip(means, best.tolist(), below.tolist(), strict=True)
+    ]

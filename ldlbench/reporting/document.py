@@ -7,6 +7,8 @@ from dataclasses import dataclass, field, replace
 from math import ceil
 from typing import TYPE_CHECKING, TypeAlias
 
+import numpy as np
+
 if TYPE_CHECKING:
     from matplotlib.figure import Figure as Canvas
 
@@ -72,8 +74,7 @@ class Table:
         keys, values = list(range(self.keys)), list(range(self.keys, len(widths)))
         room = width - sum(widths[: self.keys]) + _COLUMN_GAP
         for parts in range(1, len(values) + 1):
-            step = ceil(len(values) / parts)
-            runs = [values[at : at + step] for at in range(0, len(values), step)]
+            runs = [run.tolist() for run in np.array_split(values, parts)]
             if all(sum(widths[at] for at in run) <= room for run in runs):
                 break
         return [keys + run for run in runs]

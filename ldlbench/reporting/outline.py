@@ -23,7 +23,9 @@ class Extent:
 
 def outline(comparisons: Sequence[Comparison], query: Query, extent: Extent) -> list[Section]:
     store = Store(query.results)
-    sections = [s for c in comparisons for s in _sections(c, query, extent, store)]
+    # Of a missing-label study, only the largest observed share gets every figure.
+    leading = {c.setting._replace(observed=1.0): c for c in reversed(comparisons)}.values()
+    sections = [s for c in comparisons for s in _sections(c, query, extent, c in leading)]
     if extent.figures:
         from ldlbench.reporting.figures.observed import observed_sections
 
@@ -37,7 +39,7 @@ def outline(comparisons: Sequence[Comparison], query: Query, extent: Extent) -> 
     return with_unique_names([section for section in sections if section.blocks])
 
 
-def _sections(c: Comparison, query: Query, extent: Extent, store: Store) -> Iterator[Section]:
+def _sections(c: Comparison, query: Query, extent: Extent, leading: bool) -> Iterator[Section]:
     recovery = [name for name in c.metrics if name.startswith(RECOVERY)]
     blocks = [*_scores(c, [name for name in c.metrics if name not in recovery], extent)]
     if query.published:
@@ -50,7 +52,7 @@ def _sections(c: Comparison, query: Query, extent: Extent, store: Store) -> Iter
     if extent.figures:
         from ldlbench.reporting.figures import figures_for
 
-        blocks += figures_for(c, store)
+        blocks += figures_for(c, Store(query.results), in_depth=leading)
     if blocks and (extent.complete or any(e.label for e in c.methods.values())):
         blocks.append(provenance.methods_table(c))
     if query.control and not c.control:

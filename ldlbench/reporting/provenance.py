@@ -12,16 +12,21 @@ _MOST_REASONS = 12
 
 
 def tuning(c: Comparison) -> str:
-    """State each method's tuning goal, in one or two sentences."""
-    by_goal = defaultdict(list)
+    """State every method's tuning goal, without naming those of a large majority."""
+    by_goal: dict[str, dict[str, None]] = defaultdict(dict)
     for (_, method), cell in c.cells.items():
         e = cell.result.experiment
         if not (e.constant or e.not_run):
-            by_goal[e.select_by].append(method)
-    untuned = dict.fromkeys(by_goal.pop("", []))
-    goals = [f"by {goal} ({listing(dict.fromkeys(names))})" for goal, names in by_goal.items()]
-    sentences = [f"Tuned within each fold's training rows {'; '.join(goals)}."] * bool(goals)
-    return " ".join(sentences + [f"Not tuned: {listing(untuned)}."] * bool(untuned))
+            by_goal[e.select_by][method] = None
+    groups = sorted(by_goal.items(), key=lambda group: len(group[1]))
+    clauses: list[str] = []
+    for goal, methods in groups:
+        names = ", ".join(methods)
+        if goal == groups[-1][0] and len(methods) > 4:
+            names = "the others" if clauses else "all but the constants"
+        clauses.append(f"by {goal} for {names}" if goal else f"none for {names}")
+    where = ", within each fold's training rows" * any(by_goal)
+    return f"Tuning{where}: {'; '.join(clauses)}." if clauses else ""
 
 
 def methods_table(c: Comparison) -> Table:

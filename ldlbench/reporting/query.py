@@ -1,17 +1,20 @@
 """What a report is asked to show, and reading just that from the store."""
 
+import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from ldlbench.errors import UserError, unknown
 from ldlbench.metrics import METRICS, RECOVERY
+from ldlbench.options import given, listed
 from ldlbench.reporting.comparison import Comparison, compare, method_name
-from ldlbench.store import Experiment, Store
+from ldlbench.store import Experiment, Result, Store
 
 FIGURE_FORMATS = ("pdf", "svg", "png")
 TESTS = ("corrected", "paired")
+_FILTERS = {"algo": "algos", "dataset": "datasets", "metric": "metrics"}
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,22 @@ class Query:
     times: bool = False
     mismatch: bool = False
     figures: Literal["pdf", "svg", "png"] | None = None
+    keys: frozenset[str] | None = None  # only these experiments
+
+    @classmethod
+    def of(cls, **options: Any) -> "Query":
+        """Read options as the command line names and gives them."""
+        known, values = [field.name for field in fields(cls)], {}
+        for option, raw in given(options).items():
+            name = _FILTERS.get(option, option)
+            if name not in known:
+                raise unknown("option", option, [*_FILTERS, *known])
+            if name in _FILTERS.values():
+                raw = tuple(map(_spelled, listed(raw)))
+            elif name in ("control", "test", "figures"):
+                raw = _spelled(raw) if name == "control" else str(raw).lower()
+            values[name] = raw
+        return cls(**values)
 
     def __post_init__(self) -> None:
         if self.test not in TESTS:
@@ -46,6 +65,7 @@ def load(query: Query) -> list[Comparison]:
     on_datasets = _select(stored, query.datasets, "data set", _dataset_names)
     controls = _select(stored, (query.control,), "control", _algo_names) if query.control else set()
     shown = (_select(stored, query.algos, "method", _algo_names) | controls) & on_datasets
+    shown = {at for at in shown if query.keys is None or stored[at].key in query.keys}
     # Constants that are filtered out of the tables are still the level to beat.
     needed = [e for at, e in enumerate(stored) if at in shown or (at in on_datasets and e.constant)]
     shown_ids = {id(stored[at]) for at in shown}
@@ -60,6 +80,15 @@ def load(query: Query) -> list[Comparison]:
     if not comparisons:
         raise UserError(f"nothing to report: no result in {query.results} passes all the filters")
     return comparisons
+
+
+def selected(query: Query) -> list[Result]:
+    """Return the results that pass the filters."""
+    return [cell.result for comparison in load(query) for cell in comparison.cells.values()]
+
+
+def _spelled(name: object) -> str:
+    return name.__name__ if isinstance(name, type) else str(name)
 
 
 def _select(
@@ -88,19 +117,16 @@ def _select(
 
 def _resolved(source: str) -> str:
     # FILE.py:Class resolves as a path does, with the class as part of the last name.
-    return source and str(Path(source).expanduser().resolve())
+    return str(Path(source).expanduser().resolve())
 
 
 def _dataset_names(e: Experiment) -> set[str]:
-    return {e.dataset, e.task, _resolved(e.dataset_source)}
+    file = re.split(" --(?:labels|features|task) ", e.dataset_source)[0]
+    return {e.dataset, e.task, file}
 
 
 def _algo_names(e: Experiment) -> set[str]:
-    names = {e.algo, e.label, f"{e.algo} {e.variant}".strip(), e.algo_source}
-    if e.algo_source:
-        names |= {_resolved(e.algo_source), _resolved(f"{e.algo_source}:{e.algo}")}
-        names.add(f"{e.algo_source}:{e.algo}")
-    return names
+    return {e.algo, e.label, f"{e.algo} {e.variant}".strip(), e.algo_source}
 
 
 def _control_names(matches: list[Experiment], control: str) -> set[tuple[str, str]]:

@@ -79,6 +79,8 @@ def as_csv(rows: Sequence[Record]) -> str:
             f"'{value}" if isinstance(value, str) and value.startswith(_FORMULA_STARTS) else value
         )
 
+    if not rows:
+        return ""
     buffer = io.StringIO()
     writer = csv.writer(buffer, lineterminator="\n")
     writer.writerow(rows[0])

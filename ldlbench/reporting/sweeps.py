@@ -33,10 +33,11 @@ def find_sweeps(methods: Mapping[str, Experiment]) -> list[Sweep]:
 
 
 def slices(
-    settings: Sequence[Mapping[str, Any]], chosen: Mapping[str, Any] | None = None
+    settings: Sequence[Mapping[str, Any]], chosen: Mapping[str, Any] | None = None, side: int = 2
 ) -> dict[tuple[str, ...], dict[Position, int]]:
     """Return each grid of two parameters, and a curve for each parameter that is in no grid.
 
+    A grid has at least `side` values each way.
     Within a slice all other parameters are equal. Values are places in `settings`.
     """
     numeric = [
@@ -50,8 +51,8 @@ def slices(
         members = _largest_slice(settings, pair, chosen or {})
         rows, columns = (Counter(values) for values in zip(*members, strict=True))
         # Two curves that cross are no grid, and a lone setting is no part of one.
-        grid = {at: members[at] for at in members if rows[at[0]] > 1 and columns[at[1]] > 1}
-        if len(grid) >= 4:
+        grid = {at: members[at] for at in members if min(rows[at[0]], columns[at[1]]) >= side}
+        if len(grid) >= side**2:
             found[pair] = grid
     for name in numeric:
         curve = _largest_slice(settings, (name,), chosen or {})
@@ -64,7 +65,8 @@ def _largest_slice(
     settings: Sequence[Mapping[str, Any]], parameters: tuple[str, ...], chosen: Mapping[str, Any]
 ) -> dict[Position, int]:
     def rest(setting: Mapping[str, Any]) -> str:
-        return repr([setting.get(name) for name in settings[0] if name not in parameters])
+        values = (setting.get(name) for name in settings[0] if name not in parameters)
+        return repr([float(value) if isinstance(value, int) else value for value in values])
 
     groups: dict[str, dict[Position, int]] = defaultdict(dict)
     for at, setting in enumerate(settings):

@@ -15,7 +15,8 @@ from ldlbench.reporting.wording import listing
 
 DASH = Cell("–", absent=True)
 _OUTCOME_MARKS = {"worse": "•", "better": "◦", "tie": ""}
-_BELOW_CONSTANT = "†"
+BELOW_CONSTANT = "†"
+BELOW_CONSTANT_LEGEND = f"{BELOW_CONSTANT}: the mean is no better than a constant baseline's."
 
 
 def decimals_for(means: Iterable[float]) -> int:
@@ -47,7 +48,7 @@ def _marked_cell(c: Comparison, dataset: str, method: str, metric: str, places: 
     standing = c.standing(dataset, metric)
     verdict = standing.verdicts.get(method)
     marks = _OUTCOME_MARKS[verdict.outcome] if verdict else ""
-    marks += _BELOW_CONSTANT * (not standing.beats_constants.get(method, True))
+    marks += BELOW_CONSTANT * (not standing.beats_constants.get(method, True))
     cell = number_cell(c, dataset, method, metric, places)
     return replace(cell, best=method in standing.best, marks=marks)
 
@@ -121,8 +122,8 @@ def _legend(c: Comparison, rows: Sequence[Row], lines: Sequence[tuple[str, str]]
         )
     elif c.control and len(c.methods) > 1:
         sentences.append(f"No t-test against {c.control}: it needs two or more paired folds.")
-    if any(_BELOW_CONSTANT in cell.marks for row in rows for cell in row):
-        sentences.append(f"{_BELOW_CONSTANT}: the mean is no better than a constant baseline's.")
+    if any(BELOW_CONSTANT in cell.marks for row in rows for cell in row):
+        sentences.append(BELOW_CONSTANT_LEGEND)
     if any(DASH.text == cell.text for row in rows for cell in row):
         sentences.append(f"{DASH.text}: the method's output has no such score.")
     return " ".join(sentences)
@@ -135,6 +136,8 @@ def time_tables(c: Comparison) -> Iterator[Table]:
             return number_cell(c, dataset, method, step, 0)
         if step == TUNE and not c.cells[dataset, method].result.experiment.select_by:
             return DASH
+        if score.mean < 0.001:
+            return Cell("<0.001")
         return Cell(f"{score.mean:.{0 if score.mean >= 100 else 1 if score.mean >= 10 else 3}f}")
 
     for step, title, meaning in (

@@ -88,7 +88,7 @@ def add_legend(canvas: Canvas, names: Sequence[str], *, lines: bool = True) -> N
 
 def scale_x(axes: Axes, values: Sequence[float]) -> None:
     """Use a log scale for positive values that span orders of magnitude."""
-    if min(values) > 0 and max(values) > 30 * min(values):
+    if min(values) > 0 and max(values) > 100 * min(values):
         axes.set_xscale("log")
         _plain_ticks(axes.xaxis, LogLocator(numticks=6))
     else:

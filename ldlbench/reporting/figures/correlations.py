@@ -29,7 +29,7 @@ def correlation_figures(c: Comparison, store: Store) -> Iterator[Figure]:
         drawn += 1
         factors, shares = arrays["laplacian_factors"], arrays["group_shares"]
         caption = (
-            f"Label correlations learned by {method} on {dataset}, fold {folds[0].index + 1}: the "
+            f"Label correlations learned by {method} on {dataset}, fold {folds[0].index}: the "
             "negated Laplacians off their diagonals, over all rows and within "
             f"{'the largest groups' if len(shares) > _GROUPS else 'each group'} of rows. They are "
             "learned through the penalty, and need not resemble the labels' sample correlations."
@@ -59,6 +59,6 @@ def _draw(factors: Array, shares: Array, names: Array | None, canvas: Canvas) ->
             short = [one_line(name) for name in names.tolist()]
             short = [name if len(name) <= 16 else f"{name[:15]}…" for name in short]
             numbers = range(1, labels + 1)
-            axes.set_yticks(numbers, [f"{n} {at}" for at, n in enumerate(short, 1)], size=6.5)
+            axes.set_yticks(numbers, [f"{n} ({at})" for at, n in enumerate(short, 1)], size=6.5)
             axes.set_xticks(numbers, map(str, numbers), size=5.5)
     canvas.colorbar(picture, ax=grid, shrink=0.6, aspect=30, label="Correlation")

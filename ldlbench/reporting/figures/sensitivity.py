@@ -20,7 +20,7 @@ from ldlbench.store import Fold
 Surface = dict[Position, float]  # a score at each setting of one or two parameters
 
 _MOST_MAPS = 6
-_MOST_SEARCHES = 2
+_MOST_SEARCHES, _MOST_STAGES = 2, 4
 
 
 def sweep_figures(c: Comparison) -> Iterator[Figure]:
@@ -52,7 +52,7 @@ def search_figures(c: Comparison) -> Iterator[Figure]:
             f"{title_of(metric)} of {method} in the inner cross-validation that tuned it "
             "(training rows only, mean over the outer folds)"
         )
-        for parameters, surfaces in list(found.items())[:3]:
+        for parameters, surfaces in list(found.items())[:_MOST_STAGES]:
             yield _figure(f"tuning-{method}", subject, metric, parameters, surfaces, most_maps=3)
 
 
@@ -61,7 +61,9 @@ def inner_surfaces(folds: list[Fold]) -> dict[tuple[str, ...], Surface]:
     scores: dict[tuple[str, ...], dict[Position, list[float]]] = defaultdict(dict)
     for fold in folds:
         settings = [entry["params"] for entry in fold.inner_scores]
-        for parameters, members in (slices(settings, fold.params) if settings else {}).items():
+        # A stage that returns to a parameter makes a grid two values wide by accident.
+        stages = slices(settings, fold.params, side=3) if settings else {}
+        for parameters, members in stages.items():
             for position, at in members.items():
                 scores[parameters].setdefault(position, []).append(fold.inner_scores[at]["score"])
     surfaces = {
@@ -121,6 +123,7 @@ def _draw_maps(
     for axes, (dataset, surface) in zip(grid, surfaces.items(), strict=True):
         _draw_map(axes, surface, metric_of(metric).higher_is_better)
         axes.set(title=wrapped(dataset, 24), ylabel=parameters[0], xlabel=parameters[1])
+    canvas.suptitle(title_of(metric), size=8.5)
 
 
 def _draw_map(axes: Axes, surface: Surface, higher_is_better: bool) -> None:

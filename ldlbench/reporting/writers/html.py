@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from ldlbench.reporting.document import Figure, Note, Section, Table
 from ldlbench.reporting.writers import remarks
 
-_WIDTH = 160
+# In characters. Deviations are set small, so a table that has them holds more.
+_WIDTH, _WIDTH_WITH_SPREADS = 135, 190
 
 
 def write(sections: Sequence[Section]) -> str:
@@ -28,4 +29,9 @@ def write(sections: Sequence[Section]) -> str:
     templates.tests["table"] = lambda block: isinstance(block, Table)
     templates.tests["note"] = lambda block: isinstance(block, Note)
     page = templates.get_template("page.html")
-    return page.render(sections=sections, address=address, remarks=remarks, width=_WIDTH)
+    return page.render(sections=sections, address=address, remarks=remarks, parts=_parts)
+
+
+def _parts(table: Table) -> list[Table]:
+    has_spreads = any(cell.spread for row in table.rows for cell in row)
+    return table.split(_WIDTH_WITH_SPREADS if has_spreads else _WIDTH)

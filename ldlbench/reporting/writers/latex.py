@@ -17,7 +17,7 @@ from ldlbench.reporting.document import (
 )
 from ldlbench.reporting.writers import file_name, remarks
 
-_WIDTH, _HEIGHT = 125, 40  # characters and rows that stay legible on a page
+_WIDTH, _HEIGHT = 190, 40  # characters and rows that stay legible on a page
 _FLOATS_A_BATCH = 16  # LaTeX holds only so many that wait for a place
 
 _PREAMBLE = r"""% Written by ldlbench. Needs \usepackage{booktabs,graphicx}.
@@ -159,7 +159,7 @@ def _table(section: Section, table: Table) -> Iterator[str]:
             yield r"\clearpage"
         yield r"\begin{table}[htbp]"
         yield rf"\caption{{{escape(caption)}}}\label{{tab:{label}}}"
-        yield r"\smallskip\centering\footnotesize\setlength{\tabcolsep}{6pt}"
+        yield r"\smallskip\centering\footnotesize\setlength{\tabcolsep}{7pt}"
         yield rf"{_SHRINK_TO_FIT}{{\begin{{tabular}}{{{columns}}}"
         yield r"\toprule"
         yield " & ".join(map(_heading, part.header)) + r" \\"
