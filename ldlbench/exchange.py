@@ -123,8 +123,9 @@ def _scored(
         values = prediction.score(metrics.applicable(data.task, not top_label_only), truth)
         folds.append((Fold(index, values, len(train), len(test)), prediction.arrays(test, truth)))
     method = Method(name, data.task, "", "", "", revision=content.hexdigest(), source="imported")
-    experiment = experiments_of(Recipe(method), data.name, [data.fingerprint], protocol, observed)
-    return replace(experiment[""], dataset_source=data.source), folds
+    experiment = experiments_of(Recipe(method), data.name, data.fingerprint, protocol, observed)
+    # Each data set has predictions of its own, so one import does not outdate another.
+    return replace(experiment[""], dataset_source=data.source, algo_revision=""), folds
 
 
 def _exported(manifest: Path) -> tuple[Dataset, Protocol, float]:

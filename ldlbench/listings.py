@@ -61,4 +61,4 @@ def _grid(method: Method) -> str:
             shown = [f"{v:.4g}" if type(v) in (int, float) else str(v).lower() for v in values]
             lead = "× " if place else "then " if number else ""
             lines.append(fill(f"{lead}{name}: {' '.join(shown)}", 48, subsequent_indent="    "))
-    return "\n".join(lines) or ("chooses its own members" if method.tunes_itself else "-")
+    return "\n".join(lines) or "-"

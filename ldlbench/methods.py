@@ -157,6 +157,6 @@ METHODS = (
     Method("extra-trees", "multilabel", "general.extra_trees:MultiLabelExtraTrees", "ranking-loss",
            _OURS, _TREES, effort=10),
     Method("ensemble", "multilabel", "general.ensemble:MultiLabelEnsemble", "ranking-loss", _OURS,
-           tunes_itself=True, effort=100),
+           effort=100),
 )
 # fmt: on

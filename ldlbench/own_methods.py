@@ -35,7 +35,7 @@ _MAIN = "ldlbench_own_method"  # so that a file called random.py shadows nothing
 
 
 @dataclass(frozen=True)
-class Sources(MetaPathFinder, SourceLoader):
+class Sources(MetaPathFinder, SourceLoader):  # type: ignore[misc]
     """Imports modules from remembered text."""
 
     paths: dict[str, str] = field(default_factory=dict)  # by module name

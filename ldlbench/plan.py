@@ -3,7 +3,6 @@
 import logging
 from dataclasses import dataclass, replace
 from math import prod
-from typing import Any
 
 import numpy as np
 
@@ -72,7 +71,7 @@ def plan_of(study: Study) -> Plan:
             log.error("%s", error)
             for recipe, share in ((r, s) for r in fitting for s in study.observed):
                 if _refusal(recipe, share < 1) is None:
-                    asked = experiments_of(recipe, name, [name], study.protocol, share)
+                    asked = experiments_of(recipe, name, "", study.protocol, share)
                     experiments += [
                         replace(e, not_run="could not be fetched") for e in asked.values()
                     ]
@@ -86,7 +85,7 @@ def plan_of(study: Study) -> Plan:
                     f"{data.name} has missing labels" if incomplete else "--observed hides labels"
                 )
                 raise UserError(f"{cause}, and {refusal}")
-            asked = experiments_of(recipe, data.name, [data.fingerprint], study.protocol, share)
+            asked = experiments_of(recipe, data.name, data.fingerprint, study.protocol, share)
             asked = {goal: replace(e, dataset_source=data.source) for goal, e in asked.items()}
             experiments += [
                 e for e in asked.values() if not recipe.method.constant or e not in experiments
@@ -107,13 +106,13 @@ def load_checked(name: str, study: Study) -> Dataset:
 
 
 def experiments_of(
-    recipe: Recipe, dataset: str, content: list[Any], protocol: Protocol, observed: float
+    recipe: Recipe, dataset: str, fingerprint: str, protocol: Protocol, observed: float
 ) -> dict[str, Experiment]:
-    """Return the experiment for each goal. `content` stands for the data in its key."""
+    """Return the experiment for each goal."""
     method, setting = recipe.method, [_HARNESS_REVISION, protocol.name, protocol.seed, observed]
     return {
         goal: Experiment(
-            key=digest([content, recipe.identity(goal), setting]),
+            key=digest([fingerprint or dataset, recipe.identity(goal), setting]),
             dataset=dataset,
             task=method.task,
             algo=method.name,
@@ -129,6 +128,8 @@ def experiments_of(
             scale=recipe.scale,
             constant=method.constant,
             algo_source=method.source,
+            data_revision=fingerprint,
+            algo_revision=str(method.revision),
         )
         for goal in recipe.goals
     }

@@ -31,7 +31,7 @@ class Session:
     ) -> None:
         options = _over(read_config(config) if config else {}, given(options))
         limit = options.pop("time_limit", None)
-        self._execution = {
+        self._execution: dict[str, Any] = {
             "jobs": None if jobs in (None, -1, "-1") else number("jobs", jobs, int, 1),
             "time_limit": None if limit is None else number("time-limit", limit, float, 0, 10**6),
             "scheduler": scheduler,

@@ -46,7 +46,9 @@ class Experiment:
     constant: bool = False  # a baseline that ignores the features
     dataset_source: str = ""  # the file behind a user's data set; empty for a catalogued one
     algo_source: str = ""  # likewise for a user's method or imported predictions
-    not_run: str = ""  # why the data set could not be had
+    data_revision: str = ""
+    algo_revision: str = ""
+    not_run: str = ""  # why it has no current folds
 
 
 @dataclass(frozen=True)
@@ -139,13 +141,23 @@ class Store:
             return {name: archive[name] for name in archive if name != _SUMMARY}
 
     def experiments(self) -> list[Experiment]:
-        """Return the revision last asked for of every experiment, in the order first asked."""
+        """Return every experiment in the order first asked for, at its current revision.
+
+        The revision of a data set or method that was last asked for is the current one. An
+        experiment that has not been run on it is marked so, and never shows older scores.
+        """
+        asked = [experiment for request in self._requests() for experiment in request]
+        data = {(e.dataset, e.dataset_source): e.data_revision for e in asked if not e.not_run}
+        code = {(e.algo, e.algo_source or e.task): e.algo_revision for e in asked}
         current: dict[tuple[Any, ...], Experiment] = {}
-        for asked in self._requests():
-            for new in asked:
-                # A data set that cannot be had today does not hide its stored results.
-                if not (new.not_run and _slot(new) in current):
-                    current[_slot(new)] = new
+        for e in asked:
+            if not e.not_run and e.data_revision != data[e.dataset, e.dataset_source]:
+                e = replace(e, not_run="the data has changed since this ran")
+            elif not e.not_run and e.algo_revision != code[e.algo, e.algo_source or e.task]:
+                e = replace(e, not_run="the method has changed since this ran")
+            # A data set that cannot be had today does not hide its stored results.
+            if not (e.not_run and _slot(e) in current):
+                current[_slot(e)] = e
         # The same content under the same names is one experiment, wherever its files lay.
         unique = {(e.key, e.dataset, e.algo, e.variant): e for e in current.values()}
         return _tell_apart(_tell_apart(list(unique.values()), "dataset"), "algo")

@@ -40,7 +40,7 @@ class Tuner:
     def choose(self, goal: str) -> Choice:
         """Search the stages in turn. Goals share the fits of a stage that they enter alike."""
         searched = [name for stage in self.recipe.stages for name in stage]
-        choice, scores = Choice(), {}
+        choice, scores = Choice(), dict[str, float]()
         for stage in self.recipe.stages:
             candidates = [
                 choice.params | dict(zip(stage, values, strict=True))

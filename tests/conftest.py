@@ -1,10 +1,16 @@
 import importlib.util
 import os
+import shlex
 import sys
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
+from samples import sample
+from scipy.io import savemat
 from threadpoolctl import threadpool_limits
+
+from ldlbench.cli import main
 
 SHARED = Path(os.environ.get("LDLBENCH_SHARED", Path(__file__).parents[2] / "shared")).resolve()
 
@@ -38,3 +44,25 @@ def reference(shared):
         return module
 
     return load
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    """An empty working folder, with the small data sets toy.mat (LDL) and tags.mat."""
+    monkeypatch.chdir(tmp_path)
+    for name, task in (("toy", "ldl"), ("tags", "multilabel")):
+        X, Y = sample(task)
+        savemat(f"{name}.mat", {"features": X, "labels": Y})
+    return tmp_path
+
+
+@pytest.fixture
+def cli(folder):
+    """Run a command in this process, check its exit status, and return click's result."""
+
+    def invoke(command, status=0):
+        result = CliRunner().invoke(main, shlex.split(command), catch_exceptions=False)
+        assert result.exit_code == status, result.output
+        return result
+
+    return invoke

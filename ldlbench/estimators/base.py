@@ -140,6 +140,10 @@ def one_hot(scores: Array) -> Array:
     return (scores.argmax(axis=1)[:, None] == np.arange(scores.shape[1])).astype(float)
 
 
+def ever_observed(Y: Array) -> Array:
+    return (~np.isnan(Y)).sum(axis=0) > 0
+
+
 def observed_means(Y: Array) -> Array:
     """Return each label's mean over its observed entries, or 0 where it has none."""
     return np.nansum(Y, axis=0) / np.maximum((~np.isnan(Y)).sum(axis=0), 1)

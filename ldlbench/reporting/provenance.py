@@ -61,9 +61,13 @@ def versions(results: Iterable[Result]) -> Iterator[Note]:
 
 
 def unfinished(results: Sequence[Result], store: Store) -> Iterator[Note]:
-    not_run = {e.dataset: e.not_run for r in results if (e := r.experiment).not_run}
+    not_run = dict.fromkeys(
+        f"{_cell_name(e) if e.data_revision else e.dataset}: {e.not_run}"
+        for result in results
+        if (e := result.experiment).not_run
+    )
     if not_run:
-        yield Note("Not run:", [f"{dataset}: {reason}" for dataset, reason in not_run.items()])
+        yield Note("Not run:", list(not_run))
 
     by_reason = defaultdict(list)
     for result in results:

@@ -70,13 +70,13 @@ def _read_two(path: Path, label_file: Path, options: Options) -> Raw:
     if label_file == path.resolve():
         raise UserError("--labels names the file of features itself")
     try:
-        labels = _sole_table(label_file)
+        labels = sole_table(label_file)
     except UserError as error:
         raise UserError(f"{label_file.name}: {error}") from error
-    return pair(_sole_table(path), labels, options.features, label_file.name)
+    return pair(sole_table(path), labels, options.features, label_file.name)
 
 
-def _sole_table(path: Path) -> Table:
+def sole_table(path: Path) -> Table:
     suffix = _suffix(path)
     if suffix in _BINARY:
         return variables.sole_table(_BINARY[suffix](path))

@@ -12,17 +12,19 @@ from ldlbench.estimators.general.regression import (
     MultiLabelRegressor,
     Regressor,
 )
-from ldlbench.estimators.parameters import Count, PositiveShare, Seed
+from ldlbench.estimators.parameters import Count, ShareOrNone, Seed
 from ldlbench.estimators.solvers.rows import Rows
 
 _SPLIT_ON = 16  # directions of the targets; a tree stores that many values in every node
 _ROWS_USED = 0.8
 
 
-class _ExtraTrees(Regressor):
+class RawExtraTrees(Regressor):
+    """A split tries the share `max_features` of the d features; by default 2√d, up to d/3."""
+
     n_trees: Count = 100
     min_leaf: Count = 3
-    max_features: PositiveShare = 0.1
+    max_features: ShareOrNone = None
     random_state: Seed = 0
 
     def learn(self, train: Rows) -> None:
@@ -42,7 +44,7 @@ class _ExtraTrees(Regressor):
 
 
 def _grow(
-    train: Rows, kind: type[_ExtraTrees], settings: tuple[tuple[str, object], ...]
+    train: Rows, kind: type[RawExtraTrees], settings: tuple[tuple[str, object], ...]
 ) -> "_Forest":
     return _Forest(train, kind().set_params(**dict(settings)))
 
@@ -50,7 +52,7 @@ def _grow(
 class _Forest:
     """Trees that each see most of the rows, and which rows share each leaf."""
 
-    def __init__(self, train: Rows, model: _ExtraTrees) -> None:
+    def __init__(self, train: Rows, model: RawExtraTrees) -> None:
         rng, n = np.random.default_rng(model.random_state), len(train.Y)
         guide = model.targets(train.Y)
         if guide.shape[1] > _SPLIT_ON:
@@ -61,7 +63,8 @@ class _Forest:
         X = train.X.astype(np.float32)
         X = X.tocsc() if sparse.issparse(X) else np.asfortranarray(X)
         used = rng.permuted(np.tile(np.arange(n) < _ROWS_USED * n, (model.n_trees, 1)), axis=1)
-        settings = {"min_samples_leaf": model.min_leaf, "max_features": float(model.max_features)}
+        share = model.max_features or min(1 / 3, 2 / X.shape[1] ** 0.5)
+        settings = {"min_samples_leaf": model.min_leaf, "max_features": float(share)}
         with config_context(skip_parameter_validation=True):
             self.trees = [
                 ExtraTreeRegressor(**settings, random_state=rng.integers(2**31)).fit(
@@ -92,9 +95,9 @@ class _Forest:
         return means + np.hstack([leaves @ (self._leaf_means @ block) for block in blocks]) / counts
 
 
-class LDLExtraTrees(_ExtraTrees, DistributionRegressor):
+class LDLExtraTrees(RawExtraTrees, DistributionRegressor):
     """Extremely randomised trees on the degrees, each grown on 80% of the rows."""
 
 
-class MultiLabelExtraTrees(_ExtraTrees, MultiLabelRegressor):
+class MultiLabelExtraTrees(RawExtraTrees, MultiLabelRegressor):
     """Extremely randomised trees on the labels, each grown on 80% of the rows."""

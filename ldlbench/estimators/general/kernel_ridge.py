@@ -20,7 +20,7 @@ from ldlbench.estimators.solvers.rows import Rows
 EXACT_UP_TO = 3000  # rows; larger sets use the Nyström feature map
 
 
-class _KernelRidge(Regressor):
+class RawKernelRidge(Regressor):
     alpha: Positive = 1.0
     kernel: Kernel = "exponential"
     gamma: Positive = 1.0
@@ -77,9 +77,9 @@ class _DualSystem:
         return Linear(coef - np.outer(shift, self._of_ones), means + shift)
 
 
-class LDLKernelRidge(_KernelRidge, DistributionRegressor):
+class LDLKernelRidge(RawKernelRidge, DistributionRegressor):
     """Kernel ridge regression of the degrees, with an unpenalised intercept."""
 
 
-class MultiLabelKernelRidge(_KernelRidge, MultiLabelRegressor):
+class MultiLabelKernelRidge(RawKernelRidge, MultiLabelRegressor):
     """Kernel ridge regression of the labels, with an unpenalised intercept."""

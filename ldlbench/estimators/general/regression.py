@@ -1,7 +1,5 @@
 """What makes a multi-output regressor an LDL or a multi-label method."""
 
-from abc import abstractmethod
-
 import numpy as np
 
 from ldlbench.arrays import Array
@@ -18,9 +16,11 @@ _FLOOR = 0.02  # of the uniform degree; a predicted 0 would cost without bound i
 
 
 class Regressor(Estimator):
-    @abstractmethod
+    """By itself, regresses any real Y."""
+
     def targets(self, Y: Array) -> Array:
         """Return the n×l values to regress."""
+        return Y
 
     def finish(self, outputs: Array) -> Array:
         """Turn regression outputs into predictions."""
@@ -36,8 +36,12 @@ class DistributionRegressor(Regressor, DistributionEstimator):
         return Y + self.top_weight * (one_hot(Y) - Y) if self.top_weight else Y
 
     def finish(self, outputs: Array) -> Array:
-        degrees = np.maximum(outputs, _FLOOR / outputs.shape[1], dtype=float)
-        return degrees / degrees.sum(axis=1, keepdims=True)
+        return as_distributions(outputs)
+
+
+def as_distributions(outputs: Array) -> Array:
+    degrees = np.maximum(outputs, _FLOOR / outputs.shape[1], dtype=float)
+    return degrees / degrees.sum(axis=1, keepdims=True)
 
 
 class MultiLabelRegressor(Regressor, MultiLabelEstimator):

@@ -11,10 +11,11 @@ from ldlbench.estimators.solvers.rows import Rows
 
 class _L1Model(SoftmaxModel):
     lambda1: NonNegative = 1e-3
-    tol: Positive = 5e-3
+    tol: Positive = 1e-2
 
     has_intercept = True
     warm_starts = False
+    wary = 150
 
     @property
     def penalty(self) -> float:
@@ -58,6 +59,8 @@ class LDLL1(_L1Model):
     """LDL-H aimed at the whole distribution: Σ ‖p − d‖₁ + (lambda1/2)‖W‖²."""
 
     tol: Positive = 1e-3
+
+    wary = 1
 
     def loss(self, truth: Truth, P: Array, G: Array) -> float:
         return terms.absolute_error(truth, P, G)

@@ -22,9 +22,10 @@ class LDLM(SoftmaxModel):
     lambda2: NonNegative = 0.1
     lambda3: NonNegative = 0.1
     rho: Positive = 0.01
-    tol: Positive = 5e-3
+    tol: Positive = 1e-2
 
     warm_starts = False
+    wary = 150
 
     @property
     def penalty(self) -> float:

@@ -18,7 +18,7 @@ class Truth:
 
     def __init__(self, train: Rows, dtype: type = np.float32) -> None:
         n = len(train.Y)
-        self.D = np.ascontiguousarray(train.Y.T, dtype)
+        self.D: Array = np.ascontiguousarray(train.Y.T, dtype)
         self.top = train.Y.argmax(axis=1) * n + np.arange(n)  # indices into a flat l×n array
 
     @cached_property

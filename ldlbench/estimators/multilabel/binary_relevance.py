@@ -4,7 +4,7 @@ import numpy as np
 from scipy.special import expit
 
 from ldlbench.arrays import Array
-from ldlbench.estimators.base import MultiLabelEstimator
+from ldlbench.estimators.base import MultiLabelEstimator, ever_observed
 from ldlbench.estimators.parameters import (
     Positive,
 )
@@ -29,7 +29,7 @@ class BRLogistic(_BinaryRelevance):
 
     def learn(self, train: Rows) -> None:
         self._fit_all(train, LOGISTIC)
-        self.observed_ = ~np.isnan(train.Y).all(axis=0)
+        self.observed_ = ever_observed(train.Y)
 
     def infer(self, new: Rows) -> Array:
         return expit(self.model_(new.X)) * self.observed_

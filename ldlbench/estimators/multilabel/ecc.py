@@ -4,7 +4,7 @@ import numpy as np
 from scipy.special import expit
 
 from ldlbench.arrays import Array, Matrix
-from ldlbench.estimators.base import MultiLabelEstimator
+from ldlbench.estimators.base import MultiLabelEstimator, ever_observed
 from ldlbench.estimators.parameters import (
     Count,
     Positive,
@@ -37,22 +37,28 @@ class ECC(MultiLabelEstimator):
             )
             for order in self.orders_
         ]
-        self.observed_ = ~np.isnan(train.Y).all(axis=0)
+        self.observed_ = ever_observed(train.Y)
 
     def _chain(self, X: Matrix, Y: Array, draws: Array) -> Linear:
         X, Y, draws = X[draws > 0], Y[draws > 0], draws[draws > 0, None]
         d, n_labels, missing = X.shape[1], Y.shape[1], np.isnan(Y)
         chain, inputs = Linear.constant(np.zeros(n_labels), d + n_labels), np.nan_to_num(Y)
         # Links wait only for earlier labels that must be filled in; the others are fitted together.
-        for links in np.split(np.arange(n_labels), np.flatnonzero(missing.any(axis=0)[:-1]) + 1):
+        for links in np.split(np.arange(n_labels), np.flatnonzero(missing[:, :-1].any(axis=0)) + 1):
             last = links[-1]
             seen = ~missing[:, links].all(axis=1)
             joined, known = beside(X, inputs[:, :last]), Y[:, links]
             if seen.any():
                 allowed = (np.arange(-d, last) < links[:, None]).astype(np.float32)
-                classes = ((draws * (known == value))[seen] for value in (1, 0))
+                positive, negative = ((draws * (known == value))[seen] for value in (1, 0))
                 model = fit_classifiers(
-                    Rows(joined[seen]), LOGISTIC, *classes, self.C, tol=self.tol, allowed=allowed
+                    Rows(joined[seen]),
+                    LOGISTIC,
+                    positive,
+                    negative,
+                    self.C,
+                    tol=self.tol,
+                    allowed=allowed,
                 )
                 chain.coef[links, : d + last], chain.intercept[links] = model.coef, model.intercept
             guess = joined @ chain.coef[last, : d + last] + chain.intercept[last] > 0

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ldlbench.arrays import Array
-from ldlbench.estimators.base import MultiLabelEstimator
+from ldlbench.estimators.base import MultiLabelEstimator, ever_observed
 from ldlbench.estimators.parameters import (
     Count,
     Positive,
@@ -34,7 +34,7 @@ class MLKNN(MultiLabelEstimator):
             return (s + totals) * (s + counts) / (s * (self.k_ + 1) + totals)
 
         positive, negative = joint(1), joint(0)
-        observed = ~np.isnan(train.Y).all(axis=0)
+        observed = ever_observed(train.Y)
         self.posterior_ = positive / (positive + negative) * observed[:, None]
 
     def infer(self, new: Rows) -> Array:

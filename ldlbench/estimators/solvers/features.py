@@ -20,13 +20,12 @@ class Features:
         self.n, self.d = X.shape
         self.centred, self.dtype, self.is_sparse = centred, dtype, sparse.issparse(X)
         self.mean = np.ones(self.n, X.dtype) @ X / self.n if centred else np.zeros(self.d)
-        self._offset = self.mean.astype(dtype) if centred and self.is_sparse else None
+        self._offset: Array | None = self.mean.astype(dtype) if centred and self.is_sparse else None
         if self.is_sparse:
             self._X = X.astype(dtype, copy=False)
-            self._transposed = self._X.T
         else:
             self._X = np.subtract(X, self.mean, out=np.empty(X.shape, dtype), casting="same_kind")
-            self._transposed = self._X.T
+        self._transposed = self._X.T
 
     def scores(self, W: Array) -> Array:
         """Map k×d weights to k×n scores."""
@@ -70,7 +69,7 @@ class Whitener:
     def __init__(self, rows: Rows, features: Features, curvature: float, ridge: float) -> None:
         if features.is_sparse or features.d > _WHITEN_UP_TO:
             diagonal = curvature * features.column_squares + ridge
-            self._A = (np.where(diagonal > 0, diagonal, 1) ** -0.5).astype(features.dtype)
+            self._A: Array = (np.where(diagonal > 0, diagonal, 1) ** -0.5).astype(features.dtype)
         else:
             self._A = inverse_root(curvature * features.gram, ridge)
 

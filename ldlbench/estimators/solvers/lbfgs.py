@@ -1,7 +1,8 @@
 """Limited-memory BFGS for objectives that may be non-smooth and in single precision.
 
 SciPy's L-BFGS-B copies to float64, costs more per step than our small objectives do, and
-stops at the first kink. This one backtracks, and stops when progress does.
+gives up at kinks. This one uses the weak Wolfe conditions, which suit kinks (Lewis and
+Overton 2013), and stops when progress does.
 """
 
 from collections import deque
@@ -12,42 +13,64 @@ import numpy as np
 from ldlbench.arrays import Array
 
 Objective = Callable[[Array], tuple[float, Array]]
+_Point = tuple[Array, float, Array]  # position, value, gradient
 
 _MEMORY = 10
 _PATIENCE = 5
-_BACKTRACKS = 12
+_TRIALS = 16
 
 
-def minimize(objective: Objective, x: Array, tol: float, max_iter: int) -> Array:
+def minimize(objective: Objective, x: Array, tol: float, max_iter: int, wary: int = 1) -> Array:
     """Return a minimiser. The objective should have curvature near 1.
 
-    Stops when `_PATIENCE` steps together gain less than `tol` times the objective.
+    Stops when `_PATIENCE` steps together gain less than `tol` times the objective. Before step
+    `wary` the gain must be smaller still, since an early lull may be only a plateau.
     """
     value, gradient = objective(x)
     pairs: deque[tuple[Array, Array, float]] = deque(maxlen=_MEMORY)
     history = deque([value], maxlen=_PATIENCE + 1)
-    for _ in range(max_iter):
+    for done in range(1, max_iter + 1):
         direction = _direction(gradient, pairs)
-        slope, step = float(np.vdot(gradient, direction)), 1.0
-        if not slope < 0:
+        found = _line_search(objective, (x, value, gradient), direction)
+        if found is None:
             break
-        for _ in range(_BACKTRACKS):
-            trial = x + step * direction
-            trial_value, trial_gradient = objective(trial)
-            if trial_value <= value + 1e-4 * step * slope:
-                break
-            parabola = -slope * step / (2 * (trial_value - value - slope * step))
-            step *= min(0.5, max(0.1, parabola))
-        else:
-            break
-        moved, turned = trial - x, trial_gradient - gradient
-        if (curvature := float(np.vdot(moved, turned))) > 1e-10:
+        moved, turned = found[0] - x, found[2] - gradient
+        if (curvature := float(np.vdot(moved, turned))) > 1e-20:
             pairs.append((moved, turned, curvature))
-        x, value, gradient = trial, trial_value, trial_gradient
+        x, value, gradient = found
         history.append(value)
-        if len(history) > _PATIENCE and history[0] - value <= tol * abs(value):
+        enough = tol * min(1, done / wary) ** 2 * abs(value)
+        if done >= _PATIENCE and history[0] - value <= enough:
             break
     return x
+
+
+def _line_search(objective: Objective, start: _Point, direction: Array) -> _Point | None:
+    x, value, gradient = start
+    slope = float(np.vdot(gradient, direction))
+    if not slope < 0:
+        return None
+    # Our losses are not negative, so a step that promises more than the whole value is too long.
+    step = min(1.0, 2 * abs(value) / -slope)
+    best: _Point | None = None
+    shortened = False
+    for _ in range(_TRIALS):
+        if -slope * step <= 1e-7 * abs(value):  # the gain would be lost in rounding
+            break
+        trial = x + step * direction
+        trial_value, trial_gradient = objective(trial)
+        if trial_value <= (best[1] if best else value + 1e-4 * step * slope):
+            best = trial, trial_value, trial_gradient
+            if shortened or float(np.vdot(trial_gradient, direction)) >= 0.9 * slope:
+                break
+            step *= 4
+        elif best:
+            break
+        else:
+            shortened = True
+            parabola = -slope * step / (2 * (trial_value - value - slope * step))
+            step *= min(0.5, max(0.1, parabola))
+    return best
 
 
 def _direction(gradient: Array, pairs: deque[tuple[Array, Array, float]]) -> Array:

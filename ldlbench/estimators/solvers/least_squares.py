@@ -20,7 +20,7 @@ def fit_ridge(
 ) -> Linear:
     """`targets` is n×l, with NaN where unknown. `tol` applies where there is no closed form."""
     features = _features(train, fit_intercept)
-    T = np.ascontiguousarray(targets.T, features.dtype)
+    T: Array = np.ascontiguousarray(targets.T, features.dtype)
     if not has_closed_form(train, targets):
         return _iterate(train, features, T, alpha, tol)
     means = T.mean(axis=1) * fit_intercept

@@ -1,0 +1,153 @@
+"""What every registered method must do."""
+
+import pickle
+
+import numpy as np
+import pytest
+from samples import hidden, sample
+from scipy import sparse
+from sklearn.base import clone
+from sklearn.exceptions import NotFittedError
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+import ldlbench
+from ldlbench import metrics
+from ldlbench.errors import UserError
+from ldlbench.methods import METHODS
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+
+@pytest.fixture(params=METHODS, ids=lambda method: f"{method.name}-{method.task}")
+def method(request):
+    return request.param
+
+
+def outputs(model, X):
+    return model.predict(X) if model.task == "ldl" else model.decision_function(X)
+
+
+def fitted_outputs(method, X, Y, **params):
+    model = method.build(params).fit(X, Y)
+    scores, predictions = outputs(model, X), model.predict(X)
+    assert scores.shape == predictions.shape == Y.shape
+    assert np.isfinite(scores).all()
+    if method.task == "ldl":
+        assert (scores >= 0).all()
+        np.testing.assert_allclose(scores.sum(axis=1), 1)
+    if method.task == "multilabel" or not model.gives_distribution:
+        assert set(np.unique(predictions)) <= {0, 1}
+    return scores
+
+
+def test_learns_more_than_a_constant(method):
+    X, Y = sample(method.task, rows=300)
+    score = method.build({}).fit(X[:200], Y[:200]).score(X[200:], Y[200:])
+    assert score < 0.6 if method.constant else score > (0.6 if method.task == "ldl" else 0.8)
+
+
+def test_clones_pickles_and_repeats(method):
+    X, Y = sample(method.task)
+    model = method.build({}).fit(X, Y)
+    for twin in (clone(model).fit(X, Y), pickle.loads(pickle.dumps(model)), model.fit(X, Y)):
+        np.testing.assert_array_equal(outputs(twin, X), outputs(model, X))
+    assert getattr(ldlbench, type(model).__name__) is type(model)
+
+
+def test_works_in_a_pipeline_under_grid_search(method):
+    X, Y = sample(method.task)
+    pipeline = make_pipeline(StandardScaler(), method.build({}))
+    first = list(method.stages[0].items())[:1] if method.stages else []
+    grid = {f"{pipeline.steps[-1][0]}__{name}": values[:2] for name, values in first}
+    search = GridSearchCV(pipeline, grid, cv=2, error_score="raise").fit(X, Y)
+    assert search.predict(X).shape == Y.shape
+
+
+@pytest.mark.parametrize("density", [0.05, 0.5])
+def test_sparse_and_read_only_input_change_nothing(method, density):
+    X, Y = sample(method.task, features=30, density=density)
+    stored = sparse.csr_matrix(X)
+    for array in (X, Y, stored.data, stored.indices, stored.indptr):
+        array.flags.writeable = False
+    np.testing.assert_allclose(fitted_outputs(method, stored, Y), fitted_outputs(method, X, Y))
+
+
+def test_awkward_shapes(method):
+    fitted_outputs(method, *sample(method.task, labels=2))
+    fitted_outputs(method, *sample(method.task, rows=12, features=40))
+    fitted_outputs(method, *sample(method.task, rows=2, features=1))
+
+
+def test_constant_duplicate_and_empty_features(method):
+    X, Y = sample(method.task)
+    fitted_outputs(method, np.hstack([X, X[:, :2], np.ones((len(X), 1)), 0 * X[:, :1]]), Y)
+    fitted_outputs(method, np.ones_like(X), Y)
+    fitted_outputs(method, np.zeros_like(X), Y)
+
+
+@pytest.mark.parametrize("scale", [1e-6, 1e6])
+def test_features_of_any_size(method, scale):
+    X, Y = sample(method.task)
+    fitted_outputs(method, scale * (X + 10), Y)
+
+
+def test_a_label_that_never_occurs(method):
+    X, Y = sample(method.task)
+    Y[:, 1] = 0
+    if method.task == "ldl":
+        Y /= Y.sum(axis=1, keepdims=True)
+    else:
+        Y[0] = 0
+    scores = fitted_outputs(method, X, Y)
+    assert scores[:, 1].mean() < np.delete(scores, 1, axis=1).mean()
+
+
+def test_one_label_always_on_top(method):
+    X, Y = sample(method.task)
+    Y[:] = np.eye(4)[2]
+    assert (fitted_outputs(method, X + 5, Y).argmax(axis=1) == 2).mean() > 0.9
+
+
+def test_missing_labels_are_taken_or_refused(method):
+    X, Y = sample(method.task, rows=200)
+    partial = hidden(Y)
+    if not method.load().takes_missing_labels:
+        assert method.task == "ldl"
+        with pytest.raises(UserError, match="missing labels"):
+            method.build({}).fit(X, partial)
+        return
+    scores = fitted_outputs(method, X, partial)
+    goal = "accuracy" if method.task == "ldl" else "auc"
+    assert method.constant or metrics.score([goal], Y, scores)[goal] > 0.65
+    partial[:, 0] = partial[3] = np.nan
+    fitted_outputs(method, X, partial)
+    assert method.task == "ldl" or not method.build({}).fit(X, partial).predict(X)[:, 0].any()
+
+
+def test_the_grid_is_within_range(method):
+    for stage in (*method.stages, {name: [v] for name, v in method.while_tuning.items()}):
+        for name, values in stage.items():
+            for value in values:
+                method.build({name: value}).check_params()
+    assert method.goal in metrics.applicable(method.task, method.load().gives_distribution)
+
+
+def test_bad_input_is_refused(method):
+    X, Y = sample(method.task)
+    with pytest.raises(NotFittedError):
+        method.build({}).predict(X)
+    with pytest.raises(UserError, match="60 rows but Y has 59"):
+        method.build({}).fit(X, Y[1:])
+    with pytest.raises(UserError, match=r"sum to 1|0, 1 or NaN"):
+        method.build({}).fit(X, 3 * Y)
+    for name in method.defaults():
+        with pytest.raises(UserError, match=f"{name} must be"):
+            method.build({name: -1}).fit(X, Y)
+
+
+def test_signed_labels_mean_the_same():
+    X, Y = sample("multilabel")
+    plain, signed = (ldlbench.GLOCAL().fit(X, labels) for labels in (Y, 2 * Y - 1))
+    np.testing.assert_array_equal(plain.decision_function(X), signed.decision_function(X))
