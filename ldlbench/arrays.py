@@ -2,6 +2,7 @@
 
 from typing import Any, Literal, TypeAlias
 
+import numpy as np
 from numpy.typing import NDArray
 
 Array: TypeAlias = NDArray[Any]
@@ -22,5 +23,13 @@ def compact(X: Matrix) -> Matrix:
     """
     from scipy import sparse
 
-    filled = X.count_nonzero() if sparse.issparse(X) else (X != 0).sum()
-    return sparse.csr_array(X) if filled <= _SPARSE_UP_TO * X.shape[0] * X.shape[1] else dense(X)
+    most = _SPARSE_UP_TO * X.shape[0] * X.shape[1]
+    if sparse.issparse(X):
+        return sparse.csr_array(X) if np.count_nonzero(X.data) <= most else X.toarray()
+    if np.count_nonzero(filled := X != 0) > most:
+        return X
+    # Several times faster than SciPy's own conversion.
+    rows, columns = (
+        index.astype(np.int32) for index in np.divmod(np.flatnonzero(filled), X.shape[1])
+    )
+    return sparse.csr_array((X[rows, columns], (rows, columns)), X.shape)

@@ -55,12 +55,12 @@ _GLOCAL = "Zhu, Kwok and Zhou, IEEE TKDE 2018"
 _BOUTELL = "Boutell, Luo, Shen and Brown, Pattern Recognition 2004"
 _OURS = "ours"
 
-_RIDGES = _powers(3, -5)
-_LAMBDA1: Grid = {"lambda1": _powers(3, -4)}
+_RIDGES = _powers(3, -6)
+_LAMBDA1: Grid = {"lambda1": _powers(3, -5)}
 _LAMBDA23: Grid = {"lambda2": _powers(-3, 0), "lambda3": _powers(0, -3)}
 _KERNELS: Grid = {"kernel": ("rbf", "exponential"), "gamma": (0.5, 2)}
 _KERNEL_RIDGE: tuple[Grid, ...] = (_KERNELS | {"alpha": _powers(1, -2)},)
-_TREES: tuple[Grid, ...] = ({"min_leaf": (10, 3, 1)},)
+_TREES: tuple[Grid, ...] = ({"min_split": (128, 64, 32, 16, 8, 2)},)
 _GLOCAL_FIT: tuple[Grid, ...] = (
     {"fit_intercept": (True, False), "ridge": (1, 0.5, 0.125)},
     {"alpha": (0.25, 1, 4)},
@@ -79,8 +79,8 @@ METHODS = (
     Method("ldl-h", "ldl", "ldl.ldl_hr:LDLH", "zero-one", _LDL_HR, (_LAMBDA1,)),
     Method("ldl-l1", "ldl", "ldl.ldl_hr:LDLL1", "zero-one", _LDL_HR, (_LAMBDA1,)),
     Method("lr", "ldl", "ldl.lr:TopLabelLogistic", "zero-one", _LDL_HR, ({"C": _powers(-3, 5)},)),
-    Method("svm", "ldl", "ldl.svm:TopLabelSVM", "zero-one", _LDL_HR, ({"C": _powers(-3, 4)},),
-           while_tuning={"max_iter": 100}, effort=5),
+    Method("svm", "ldl", "ldl.svm:TopLabelSVM", "zero-one", _LDL_HR, ({"C": _powers(-5, 5)},),
+           while_tuning={"max_iter": 30}, effort=5),
     Method("sa-bfgs", "ldl", "ldl.sa_bfgs:SABFGS", "kl", _GENG, ({"ridge": _RIDGES},)),
     Method("sa-iis", "ldl", "ldl.sa_iis:SAIIS", "kl", "Geng, Yin and Zhou, IEEE TPAMI 2013",
            ({"max_iter": (10, 50, 200, 500)},), effort=3),
@@ -91,10 +91,11 @@ METHODS = (
            ({"lambda1": _powers(1, -7)}, {"lambda2": (0.1, 1e-2, 1e-3, 1e-7)}), effort=2),
     Method("ldl-scl", "ldl", "ldl.ldl_scl:LDLSCL", "kl",
            "Jia, Li, Zheng, Li and Huang, IEEE TKDE 2021",
-           ({"lambda1": _powers(3, -5, step=2), "code_ridge": _RIDGES},
-            {"n_groups": (0, 5, 12)}, {"lambda3": (0.1, 1e-3)}), effort=1),
+           ({"lambda1": _powers(3, -5, step=2), "code_ridge": _powers(3, -5, step=2)},
+            {"code_ridge": _powers(3, -5)},
+            {"n_groups": (0, 5, 12)}, {"lambda3": (0.1, 1e-3)})),
     Method("ldl4c", "ldl", "ldl.ldl4c:LDL4C", "zero-one", "Wang and Geng, IJCAI 2019",
-           ({"C2": _powers(3, -4)}, {"C1": _powers(-3, 1), "rho": (0.1, 0.01)})),
+           ({"C2": _powers(3, -5)}, {"C1": _powers(-3, 2), "rho": (0.1, 0.01)})),
     Method("aa-knn", "ldl", "ldl.aa_knn:AAKNN", "kl", _GENG,
            ({"k": (64, 32, 16, 11, 9, 7, 5, 3)},)),
     Method("aa-bp", "ldl", "ldl.aa_bp:AABP", "kl", _GENG, ({"ridge": _powers(0, -3)},), effort=10),
@@ -112,26 +113,26 @@ METHODS = (
     Method("incom-ldl", "ldl", "ldl.incom_ldl:IncomLDL", "euclidean", "Xu and Zhou, IJCAI 2017",
            ({"ridge": _RIDGES}, {"rank_weight": _powers(2, -10, base=2, step=4)})),
     Method("ridge", "ldl", "general.ridge:LDLRidge", "kl", _OURS,
-           ({"alpha": _powers(4, -5), "top_weight": (0, 1)},), effort=0.1),
+           ({"alpha": _powers(4, -6), "top_weight": (0, 1)},), effort=0.1),
     Method("kernel-ridge", "ldl", "general.kernel_ridge:LDLKernelRidge", "kl", _OURS,
            (_KERNEL_RIDGE[0] | {"top_weight": (0, 0.1, 1)},), effort=2),
     Method("extra-trees", "ldl", "general.extra_trees:LDLExtraTrees", "kl", _OURS, _TREES,
-           effort=10),
+           effort=2),
     Method("kernel-ldl-hr", "ldl", "ldl.ldl_hr:KernelLDLHR", "zero-one", _OURS,
-           ({"gamma": (0.5, 2), "lambda1": _powers(1, -2)},), effort=10),
+           ({"gamma": (0.5, 2), "lambda1": _powers(1, -2)},), while_tuning={"tol": 0.1}, effort=10),
     Method("ensemble", "ldl", "general.ensemble:LDLEnsemble", "zero-one", _OURS,
            tunes_itself=True, effort=500),
 
     Method("prior", "multilabel", "general.constant:LabelFrequencies", "ranking-loss", "constant",
            constant=True, effort=0),
     Method("glocal", "multilabel", "multilabel.glocal:GLOCAL", "ranking-loss", _GLOCAL,
-           (*_GLOCAL_FIT, _GLOBAL, _LOCAL)),
+           (*_GLOCAL_FIT, _GLOBAL, _LOCAL), while_tuning={"tol": 2e-2}),
     Method("glocal-global", "multilabel", "multilabel.glocal:GLOCALGlobal", "ranking-loss", _GLOCAL,
-           (*_GLOCAL_FIT, _GLOBAL)),
+           (*_GLOCAL_FIT, _GLOBAL), while_tuning={"tol": 2e-2}),
     Method("glocal-local", "multilabel", "multilabel.glocal:GLOCALLocal", "ranking-loss", _GLOCAL,
-           (*_GLOCAL_FIT, _LOCAL)),
+           (*_GLOCAL_FIT, _LOCAL), while_tuning={"tol": 2e-2}),
     Method("ridge", "multilabel", "general.ridge:MultiLabelRidge", "ranking-loss", _OURS,
-           ({"alpha": (1e4, 1e3, 300, 100, 30, 10, 3, 1, 0.1, 0.01)},), while_tuning={"tol": 1e-2}),
+           ({"alpha": (10000, 1000, 300, 100, 30, 10, 3, 1, 0.1, 0.01)},), while_tuning={"tol": 1e-2}),
     Method("br-logistic", "multilabel", "multilabel.binary_relevance:BRLogistic", "ranking-loss",
            _BOUTELL, ({"C": _powers(-3, 3)},), while_tuning={"tol": 1e-2}),
     Method("br-svm", "multilabel", "multilabel.binary_relevance:BRSVM", "ranking-loss", _BOUTELL,
@@ -140,11 +141,11 @@ METHODS = (
            "Zhang and Zhou, Pattern Recognition 2007", ({"k": (64, 32, 16, 10, 5)},)),
     Method("lsml", "multilabel", "multilabel.lsml:LSML", "ranking-loss",
            "Huang et al., Information Sciences 2019",
-           ({"fit_intercept": (True, False), "rho": _powers(10, 0, base=2, step=2)},
+           ({"fit_intercept": (True, False), "rho": _powers(9, -1, base=2, step=2)},
             {"fit_threshold": (True,)})),
     Method("llsf", "multilabel", "multilabel.llsf:LLSF", "ranking-loss",
            "Huang, Li, Huang and Wu, ICDM 2015",
-           ({"gamma": _powers(3, -1)}, {"beta": _powers(3, -3, base=2, step=2)},
+           ({"beta": _powers(3, -3, base=2, step=2)}, {"gamma": _powers(3, -1)},
             {"alpha": _powers(-5, 10, base=2, step=5)})),
     Method("leml", "multilabel", "multilabel.leml:LEML", "ranking-loss",
            "Yu, Jain, Kar and Dhillon, ICML 2014", ({"ridge": _powers(6, -6, base=2, step=2)},),
@@ -155,7 +156,7 @@ METHODS = (
     Method("kernel-ridge", "multilabel", "general.kernel_ridge:MultiLabelKernelRidge",
            "ranking-loss", _OURS, _KERNEL_RIDGE),
     Method("extra-trees", "multilabel", "general.extra_trees:MultiLabelExtraTrees", "ranking-loss",
-           _OURS, _TREES, effort=10),
+           _OURS, _TREES, effort=2),
     Method("ensemble", "multilabel", "general.ensemble:MultiLabelEnsemble", "ranking-loss", _OURS,
            effort=100),
 )

@@ -24,7 +24,8 @@ def test_a_run_is_stored_reported_and_not_repeated(cli):
     assert "3 folds to run, 6 already stored" in cli(f"{RUN} --set rho=0.1 --jobs 1").stderr
     assert "0 folds to run" in cli(f"{RUN} --set RHO=1e-1").stderr
     table = pd.read_csv(
-        io.StringIO(cli("report --format csv").stdout), converters={"mean": lambda text: float(text or "nan")}
+        io.StringIO(cli("report --format csv").stdout),
+        converters={"mean": lambda text: float(text or "nan")},
     )
     assert set(zip(table.algo, table.variant.fillna(""), strict=True)) == {
         ("ldl-hr", ""), ("ldl-hr", "rho=0.1"), ("prior", ""), ("majority", ""),

@@ -68,4 +68,6 @@ def test_results_stored_in_format_1_open_whole(folder):
     arrays = store.arrays(results[0].experiment.key, 0)
     worst = np.abs(arrays["truth"] - arrays["scores"]).max(axis=1).mean()
     assert results[0].folds[0].scores["chebyshev"] == pytest.approx(worst)
-    assert ldlbench.rescore("kl")["mean"][0] == pytest.approx(means()["ridge", results[0].experiment.variant, "kl"])
+    assert ldlbench.rescore("kl")["mean"][0] == pytest.approx(
+        means()["ridge", results[0].experiment.variant, "kl"]
+    )

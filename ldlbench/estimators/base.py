@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Self, dataclass_transform, get_args
 import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.utils import Tags
-from sklearn.utils.validation import check_array, check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ldlbench import metrics
 from ldlbench.arrays import Array, Matrix, Task, compact, dense
@@ -53,10 +53,11 @@ class Estimator(BaseEstimator, ABC):
     def fit(self, X: Matrix, Y: Matrix) -> Self:
         self.check_params()
         X = self._checked_features(X, reset=True)
-        Y = check_array(Y, accept_sparse=True, dtype=float, ensure_all_finite="allow-nan")
+        Y = np.asarray(dense(Y), float)
+        if Y.ndim != 2:
+            raise UserError("Y must have a row for each example and a column for each label")
         if X.shape[0] != Y.shape[0]:
             raise UserError(f"X has {X.shape[0]} rows but Y has {Y.shape[0]}")
-        Y = dense(Y)
         if not self.takes_missing_labels and np.isnan(Y).any():
             raise UserError(f"{type(self).__name__} cannot learn from missing labels (NaN in Y)")
         self.learn(Rows(X, self._checked_labels(Y)))

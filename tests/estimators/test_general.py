@@ -57,10 +57,12 @@ def test_kernel_ridge_and_its_leave_one_out(monkeypatch, kernel, power, exact_up
 @pytest.mark.parametrize("labels", [4, 40])
 def test_extra_trees_predict_as_well_as_scikit_learns(labels):
     X, Y = sample("multilabel", rows=500, labels=labels)
-    theirs = ExtraTreesRegressor(min_samples_leaf=3, max_features=0.5, random_state=0).fit(
+    theirs = ExtraTreesRegressor(min_samples_split=12, max_features=0.5, random_state=0).fit(
         X[:300], Y[:300]
     )
-    ours = ldlbench.MultiLabelExtraTrees(max_features=0.5).fit(X[:300], Y[:300])
+    ours = ldlbench.MultiLabelExtraTrees(max_features=0.5, min_split=12, min_leaf=1).fit(
+        X[:300], Y[:300]
+    )
     errors = [
         ((S - Y[300:]) ** 2).mean()
         for S in (ours.decision_function(X[300:]), theirs.predict(X[300:]))
@@ -71,5 +73,5 @@ def test_extra_trees_predict_as_well_as_scikit_learns(labels):
 def test_out_of_bag_rows_do_not_see_their_own_labels():
     noise = np.random.default_rng(1).permutation(sample("multilabel", rows=400)[1])
     rows = Rows(sample("multilabel", rows=400)[0], noise)
-    left_out = ldlbench.MultiLabelExtraTrees(min_leaf=1).leave_one_out(rows)
+    left_out = ldlbench.MultiLabelExtraTrees(min_leaf=1, min_split=2).leave_one_out(rows)
     assert all(abs(np.corrcoef(s, y)[0, 1]) < 0.2 for s, y in zip(left_out.T, noise.T, strict=True))

@@ -33,7 +33,7 @@ _KERNELS = (
 
 
 class _Ensemble(Regressor):
-    n_trees: Count = 100
+    n_trees: Count = 60
     random_state: Seed = 0
 
     def learn(self, train: Rows) -> None:
@@ -60,7 +60,7 @@ class _Ensemble(Regressor):
                 yield RawKernelRidge(
                     kernel=kernel, gamma=gamma, alpha=alpha, random_state=self.random_state
                 )
-        yield RawExtraTrees(n_trees=self.n_trees, random_state=self.random_state)
+        yield RawExtraTrees(n_trees=self.n_trees, min_split=2, random_state=self.random_state)
 
 
 def non_negative_weights(predictions: list[Array], targets: Array) -> Array:

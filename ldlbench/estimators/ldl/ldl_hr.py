@@ -15,7 +15,7 @@ class _L1Model(SoftmaxModel):
 
     has_intercept = True
     warm_starts = False
-    wary = 150
+    wary = 80
 
     @property
     def penalty(self) -> float:
@@ -75,7 +75,7 @@ class KernelLDLHR(LDLHR):
     lambda1: NonNegative = 0.1
     kernel: Kernel = "rbf"
     gamma: Positive = 1.0
-    n_landmarks: Count = 800
+    n_landmarks: Count = 600
     random_state: Seed = 0
 
     def learn(self, train: Rows) -> None:

@@ -30,7 +30,7 @@ class LDLLRR(SoftmaxModel):
             return value
         for gap in range(1, len(P)):  # all pairs of labels that lie `gap` apart
             lead = truth.D[gap:] - truth.D[:-gap]
-            direction = terms.signs(lead) * -_STEEPNESS
+            direction = terms.signs(lead, -_STEEPNESS)
             odds = np.exp((direction * (P[gap:] - P[:-gap])).clip(-30, 80))
             lead *= weight * lead
             value += float(np.vdot(lead, np.log(1 + odds)))

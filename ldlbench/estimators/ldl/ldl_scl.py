@@ -25,7 +25,7 @@ from ldlbench.estimators.solvers.distances import (
 from ldlbench.estimators.solvers.features import (
     beside,
 )
-from ldlbench.estimators.solvers.least_squares import fit_ridge
+from ldlbench.estimators.solvers.least_squares import fit_ridge_once
 from ldlbench.estimators.solvers.linear import Linear, fit_linear
 from ldlbench.estimators.solvers.rows import Rows
 
@@ -51,7 +51,7 @@ class LDLSCL(DistributionEstimator):
     def learn(self, train: Rows) -> None:
         settings = (self.lambda1, self.lambda2, self.lambda3, self.n_groups, self.n_rounds)
         W, V, codes = train.shared(_alternate, *settings, self.random_state)
-        through_codes = fit_ridge(train, codes.T @ V.T, self.code_ridge)
+        through_codes = fit_ridge_once(train, codes.T @ V.T, self.code_ridge)
         self.model_ = Linear(W + through_codes.coef, through_codes.intercept)
 
     def infer(self, new: Rows) -> Array:

@@ -25,7 +25,7 @@ class LDLM(SoftmaxModel):
     tol: Positive = 1e-2
 
     warm_starts = False
-    wary = 150
+    wary = 80
 
     @property
     def penalty(self) -> float:

@@ -2,7 +2,7 @@
 
 import numpy as np
 from scipy import sparse
-from scipy.special import log_expit, softmax
+from scipy.special import expit, log_expit, softmax
 
 from ldlbench.arrays import Array, Matrix, dense
 from ldlbench.estimators.base import DistributionEstimator
@@ -83,8 +83,14 @@ class PTSVM(DistributionEstimator):
         self.calibration_ = fit_classifiers(
             margins, LOGISTIC, own[aside], others[aside], 100, allowed=own_label
         )
-        self.calibration_.intercept[own.sum(axis=0) == 0] = -np.inf
+        # A fifth of the draws gives noisy label frequencies, so correct those from all of them.
+        drawn, predicted = (
+            own.sum(axis=0),
+            expit(self.calibration_(self.svms_(rows.X))).mean(axis=0),
+        )
+        with np.errstate(divide="ignore"):  # a label that is never drawn gets probability 0
+            self.log_correction_ = np.log(drawn / (predicted + 1e-300))
 
     def infer(self, new: Rows) -> Array:
         margins = self.svms_(mapped(new, self.map_).X)
-        return softmax(log_expit(self.calibration_(margins)), axis=1)
+        return softmax(log_expit(self.calibration_(margins)) + self.log_correction_, axis=1)

@@ -21,7 +21,7 @@ def through_softmax(loss: Callable[[Array, Array], float], S: Array) -> tuple[fl
     S -= S.max(axis=0)
     P = np.exp(S.clip(-30, 0, out=S), out=S)  # the floor keeps slow denormal numbers away
     P *= 1 / P.sum(axis=0)
-    G = np.zeros_like(P)
+    G = np.zeros(P.shape, P.dtype)
     value = loss(P, G)
     G -= np.einsum("ij,ij->j", G, P)
     G *= P

@@ -34,13 +34,20 @@ class TopLabelSVM(DistributionEstimator):
         self.model_.intercept[seen] = 0
         if len(seen) == 1:
             return
-        # LinearSVC penalises the intercept, which matters little once X is centred.
+        # LinearSVC penalises the intercept. That matters little once X is centred and the
+        # constant feature is as long as a row.
         X, mean = train.X, np.zeros(train.X.shape[1])
         if not sparse.issparse(X):
             mean = X.mean(axis=0)
             X = X - mean
+        length = float(np.sqrt((X * X).sum() / len(top))) or 1.0
         svm = LinearSVC(
-            C=self.C, loss="hinge", tol=0.1, max_iter=self.max_iter, random_state=self.random_state
+            intercept_scaling=length,
+            C=self.C,
+            loss="hinge",
+            tol=0.1,
+            max_iter=self.max_iter,
+            random_state=self.random_state,
         )
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
             svm.fit(X, top)

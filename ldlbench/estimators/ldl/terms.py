@@ -22,6 +22,12 @@ class Truth:
         self.top = train.Y.argmax(axis=1) * n + np.arange(n)  # indices into a flat l×n array
 
     @cached_property
+    def pull_to_top(self) -> Array:
+        slope = np.zeros_like(self.D)
+        slope.ravel()[self.top] = -2
+        return slope
+
+    @cached_property
     def log_degrees(self) -> Array:
         return np.log(np.where(self.D > 0, self.D, 1))
 
@@ -72,6 +78,9 @@ def absolute_error(truth: Truth, P: Array, G: Array, row_weights: Array | float 
 
 def highest_label(truth: Truth, P: Array, G: Array, tolerated: float = 0) -> float:
     """Σ_i [‖p_i − onehot(t)‖₁ − tolerated]₊."""
+    if not tolerated:
+        G += truth.pull_to_top
+        return 2 * len(truth.top) + float(np.vdot(truth.pull_to_top, P))
     excess = (2 - tolerated) - 2 * P.ravel()[truth.top]
     slope = (excess >= 0).astype(P.dtype)
     G.ravel()[truth.top] -= 2 * slope
@@ -107,21 +116,20 @@ def rest_degrees(
 ) -> float:
     """weight · Σ_i [Σ_{j≠t} |p_j − d_j| − tolerated_i]₊."""
     error = P - truth.D
-    slope = signs(error)
+    slope = signs(error, weight)
     slope.ravel()[truth.top] = 0
     forgiven = 0.0
     if tolerated is not None:
-        counted = (slope * error).sum(axis=0) > tolerated
+        counted = (slope * error).sum(axis=0) > weight * tolerated
         slope *= counted
         forgiven = weight * float(tolerated @ counted)
-    slope *= weight
     G += slope
     return float(np.vdot(slope, error)) - forgiven
 
 
-def signs(A: Array) -> Array:
-    """±1. A comparison is several times faster than np.sign."""
+def signs(A: Array, size: float = 1) -> Array:
+    """±size. A comparison is faster than np.sign."""
     signs = (A > 0).astype(A.dtype)
-    signs *= 2
-    signs -= 1
+    signs *= 2 * size
+    signs -= size
     return signs

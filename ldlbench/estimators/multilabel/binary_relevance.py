@@ -1,6 +1,5 @@
 """Binary relevance: one linear classifier a label, on the rows where it is observed."""
 
-import numpy as np
 from scipy.special import expit
 
 from ldlbench.arrays import Array

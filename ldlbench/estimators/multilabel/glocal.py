@@ -22,8 +22,8 @@ class _Glocal(MultiLabelEstimator):
     alpha: Positive = 1.0
     ridge: Positive = 0.125
     fit_intercept: Flag = False
-    tol: Positive = 1e-3
-    max_iter: Count = 100
+    tol: Positive = 2e-4
+    max_iter: Count = 50
     random_state: Seed = 0
 
     def learn(self, train: Rows) -> None:

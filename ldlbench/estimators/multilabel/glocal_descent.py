@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ldlbench.arrays import Array
+from ldlbench.estimators.base import ever_observed, observed_means
 from ldlbench.estimators.solvers.conjugate_gradients import conjugate_gradients
 from ldlbench.estimators.solvers.features import Features, Whitener, inverse_root
 from ldlbench.estimators.solvers.lbfgs import minimize
@@ -32,10 +33,10 @@ class SignedLabels:
         self.observed, self.centred = int(known.sum()), centred
         self.mask = None if known.all() else known.astype(np.float32)
         self.means = np.zeros(len(S))
-        if centred:  # a label that is never observed is taken to be absent
-            counts = known.sum(axis=1)
-            self.means = np.where(counts, S.sum(axis=1, dtype=float) / np.maximum(counts, 1), -1)
+        if centred:
+            self.means = 2 * observed_means(train.Y) - 1
             S -= known * self.means[:, None].astype(np.float32)
+        self.means[~ever_observed(train.Y)] = -1  # a label that is never seen is taken to be absent
         self.S, self.share = S, self.observed / S.size
         self.strengths, self.axes = (part[..., ::-1] for part in np.linalg.eigh(S @ S.T))
 
@@ -62,6 +63,8 @@ class Descent:
             np.random.default_rng(seed).normal(size=(len(self.members), n_labels, k))
         )
         self.B = np.zeros((len(self.members), k, k))
+        self._last: tuple[Array, ...] = ()
+        self._stride = 0.5
 
     def step(self) -> float:
         """Improve each block once, and return the objective."""
@@ -70,7 +73,23 @@ class Descent:
         self._improve_z()
         self._improve_u()
         self._rebalance()
-        return self._objective()
+        return self._leap()
+
+    def _leap(self) -> float:
+        """Go further the way that the last round went, if that lowers the objective."""
+        value, B = self._objective(), self.B
+        now = self.U, self.V, self.W, self.XW
+        before, self._last = self._last, now
+        if before:
+            further = (a + self._stride * (a - b) for a, b in zip(now, before, strict=True))
+            self.U, self.V, self.W, self.XW = further
+            self._measure_groups()
+            if (leapt := self._objective()) < value:
+                self._stride = min(1.0, 1.5 * self._stride)
+                return leapt
+            (self.U, self.V, self.W, self.XW), self.B = now, B
+            self._stride /= 2
+        return value
 
     def solution(self) -> tuple[Array, Array, Array, Array]:
         return self.U.astype(float), self.V.T.astype(float), self.W.T.astype(float), self.Z
@@ -110,6 +129,10 @@ class Descent:
             tol=0.03,
         )
         self.XW = self.features.scores(self.W)
+        self._measure_groups()
+
+    def _measure_groups(self) -> None:
+        """Set B, through which alone the correlation terms see X: Σ_m tr(Z_mᵀ U B_m Uᵀ Z_m)."""
         blocks = [self.XW.take(members, axis=1) for members in self.members]
         self.B = np.tensordot(self.w.correlation.T, [block @ block.T for block in blocks], 1)
 
@@ -152,9 +175,13 @@ class Descent:
         right = _root(w.r_u * self.U.T @ self.U)
         P, values, Qt = np.linalg.svd(left @ right.T)
         scale = np.where(values > 1e-6 * values[0] + 1e-20, values, np.inf) ** -0.5
-        mix = (scale[:, None] * Qt @ right).astype(np.float32)
+        mix = scale[:, None] * Qt @ right
+        # Any rotation of it is as good. Take the one nearest the identity, so rounds compare.
+        turn_left, _, turn_right = np.linalg.svd(mix)
+        turn = turn_left @ turn_right
+        mix = (turn.T @ mix).astype(np.float32)
         self.V, self.W, self.XW = mix @ self.V, mix @ self.W, mix @ self.XW
-        self.U, self.B = self.U @ (left.T @ P * scale).astype(np.float32), mix @ self.B @ mix.T
+        self.U, self.B = self.U @ (left.T @ P * scale @ turn).astype(np.float32), mix @ self.B @ mix.T
 
     def _objective(self) -> float:
         w, error, projected = self.w, self.U @ self.V, self.U.T @ self.Z

@@ -40,13 +40,13 @@ class LLSF(MultiLabelEstimator):
         lipschitz = (2 * data.xx_norm**2 + 2 * spectral_norm(R) ** 2) ** 0.5 or 1.0
         W = previous = train.shared(ridge_start, self.gamma)
         # The gradient is linear, so the one at the extrapolated point needs no product.
-        gradient = previous_gradient = W @ data.xx + R @ W - data.yx
+        gradient = previous_gradient = data.times_xx(W) + R @ W - data.yx
         monitored = np.inf
         for momentum in momenta(self.max_iter):
             ahead = W + momentum * (W - previous)
             slope = gradient + momentum * (gradient - previous_gradient)
             W, previous = soft_threshold(ahead - slope / lipschitz, self.beta / lipschitz), W
-            gradient, previous_gradient = W @ data.xx + R @ W - data.yx, gradient
+            gradient, previous_gradient = data.times_xx(W) + R @ W - data.yx, gradient
             smooth = float(np.vdot(W, gradient - data.yx)) + float(data.yy.trace())
             monitored, before = smooth + self.beta * np.count_nonzero(W != 0), monitored
             if abs(before - monitored) <= self.tol or monitored <= 0:

@@ -58,24 +58,26 @@ class LSML(MultiLabelEstimator):
         return rows.shared(with_constant) if self.fit_intercept else rows
 
     def _descend(self, data: Moments, W: Array) -> Array:
-        xx, yx, yy = data.xx, data.yx, data.yy
-        fixed = (
-            data.xx_norm**2 + spectral_norm(yx) ** 2 + spectral_norm((1 + self.lambda1) * yy) ** 2
-        )
+        yx, yy = data.yx, data.yy
+        fixed = data.xx_norm**2 + data.yx_norm**2 + ((1 + self.lambda1) * data.yy_norm) ** 2
         C = last_C = L = np.zeros_like(yy)
         last_W, monitored = W, np.inf
         for momentum in momenta(self.max_iter):
-            lipschitz = (2 * fixed + 2 * spectral_norm(self.lambda4 * (L + L.T)) ** 2) ** 0.5 or 1.0
+            smoothing = self.lambda4 * (L + L.T)
+            matters = float(np.vdot(smoothing, smoothing)) > 1e-8 * fixed
+            lipschitz = (
+                2 * fixed + (2 * spectral_norm(smoothing) ** 2 if matters else 0)
+            ) ** 0.5 or 1.0
             ahead = C + momentum * (C - last_C)
             slope = (1 + self.lambda1) * yy @ ahead - yx @ W.T - self.lambda1 * yy
             C, last_C = (ahead - (slope + self.lambda3) / lipschitz).clip(0), C
             L, last_L = np.diag(C.sum(axis=1)) - C, L
             ahead = W + momentum * (W - last_W)
-            slope = ahead @ xx - C.T @ yx + self.lambda4 * (L + L.T) @ ahead
+            slope = data.times_xx(ahead) - C.T @ yx + self.lambda4 * (L + L.T) @ ahead
             W, last_W = soft_threshold(ahead - slope / lipschitz, self.lambda2 / lipschitz), W
             drift, before = C - np.eye(len(C), dtype=C.dtype), monitored
             monitored = float(
-                np.vdot(W, W @ xx - 2 * C.T @ yx + self.lambda4 * last_L @ W)
+                np.vdot(W, data.times_xx(W) - 2 * C.T @ yx + self.lambda4 * last_L @ W)
                 + np.vdot(C, yy @ C)
                 + self.lambda1 * np.vdot(drift, yy @ drift)
                 + self.lambda2 * np.count_nonzero(W)

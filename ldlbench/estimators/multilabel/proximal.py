@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.sparse.linalg import svds
 
-from ldlbench.arrays import Array
+from ldlbench.arrays import Array, Matrix, dense
 from ldlbench.estimators.solvers.features import Features
-from ldlbench.estimators.solvers.least_squares import fit_ridge
+from ldlbench.estimators.solvers.least_squares import fit_ridge_once, ridge_features
 from ldlbench.estimators.solvers.rows import Rows
 
 
@@ -16,15 +16,23 @@ class Moments:
 
     def __init__(self, train: Rows) -> None:
         self.Y = np.nan_to_num(train.Y)
-        features = Features(train, False)
-        self.xx, self.yy = features.gram, (self.Y.T @ self.Y).astype(np.float32)
+        self._features = features = train.shared(Features, False)
+        small = features.d**2 < 4 * train.X.size  # then products with XᵀX are the cheaper
+        self._xx = ridge_features(train, False).gram.astype(np.float32) if small else None
+        self.yy = (self.Y.T @ self.Y).astype(np.float32)
         self.yx = features.pull_back(self.Y.T.astype(np.float32))
-        self.xx_norm = spectral_norm(self.xx)
+        self.yx_norm, self.yy_norm = spectral_norm(self.yx), spectral_norm(self.yy)
+        self.xx_norm = spectral_norm(train.X) ** 2 if self._xx is None else spectral_norm(self._xx)
+
+    def times_xx(self, W: Array) -> Array:
+        if self._xx is None:
+            return self._features.pull_back(self._features.scores(W))
+        return W @ self._xx
 
 
 def ridge_start(train: Rows, weight: float) -> Array:
     Y = train.shared(Moments).Y
-    return fit_ridge(train, Y, weight, fit_intercept=False).coef.astype(np.float32)
+    return fit_ridge_once(train, Y, weight, fit_intercept=False).coef.astype(np.float32)
 
 
 def momenta(count: int) -> Iterator[float]:
@@ -38,7 +46,10 @@ def soft_threshold(A: Array, by: float) -> Array:
     return A - A.clip(-by, by)
 
 
-def spectral_norm(A: Array) -> float:
-    if min(A.shape) <= 100 or not A.any():
-        return float(np.linalg.norm(A, 2))
-    return float(svds(A, k=1, tol=1e-3, return_singular_vectors=False, rng=0)[0])
+def spectral_norm(A: Matrix) -> float:
+    if not (size := float(abs(A).max())):
+        return 0.0
+    A = A / size  # its square must fit in single precision
+    if min(A.shape) <= 100:
+        return size * float(np.linalg.norm(dense(A), 2))
+    return size * float(svds(A, k=1, tol=1e-3, return_singular_vectors=False, rng=0)[0])

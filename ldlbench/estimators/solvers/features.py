@@ -4,9 +4,9 @@ from functools import cached_property
 
 import numpy as np
 from scipy import sparse
-from scipy.linalg import LinAlgError, get_lapack_funcs
+from scipy.linalg import LinAlgError, get_blas_funcs, get_lapack_funcs
 
-from ldlbench.arrays import Array, dense
+from ldlbench.arrays import Array
 from ldlbench.estimators.solvers.rows import Rows
 
 _WHITEN_UP_TO = 2048  # features; past this the factorisation costs more than it saves
@@ -45,9 +45,22 @@ class Features:
             pulled -= np.outer(G.sum(axis=1), self._offset)
         return pulled
 
+    def whitened_lengths(self, root: Array) -> Array:
+        """Return ‖root·x‖² for each row x, given a lower-triangular root."""
+        if not self.is_sparse:
+            whitened = times_root(self._X, root)
+            return np.vecdot(whitened, whitened)
+        blocks = map(self.scores, np.array_split(root, -(-len(root) // 128)))  # bounds memory
+        return np.sum([np.einsum("ij,ij->j", block, block) for block in blocks], axis=0)
+
     @cached_property
     def gram(self) -> Array:
-        gram = dense(self._transposed @ self._X)
+        if not self.is_sparse:
+            return self._transposed @ self._X
+        # A sparse matrix times a dense block is faster than SciPy's product of two sparse ones.
+        columns = self._X.tocsc()
+        blocks = (columns[:, start : start + 64].toarray("C") for start in range(0, self.d, 64))
+        gram = np.hstack([self._transposed @ block for block in blocks])
         if self._offset is not None:
             gram -= self.n * np.outer(self._offset, self._offset)
         return gram
@@ -99,6 +112,11 @@ def inverse_root(gram: Array, ridge: float) -> Array:
         if not failed:
             return invert(upper, overwrite_c=True)[0].T
     raise LinAlgError("the features are too large or too uneven to factorise; scale them")
+
+
+def times_root(A: Array, root: Array) -> Array:
+    """Return A @ root.T, in half the time by using that the root is triangular."""
+    return get_blas_funcs("trmm", (A, root))(1, root.T, A.T, trans_a=True).T
 
 
 def with_constant(rows: Rows) -> Rows:

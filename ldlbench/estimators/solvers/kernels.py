@@ -8,7 +8,7 @@ import numpy as np
 
 from ldlbench.arrays import Array
 from ldlbench.estimators.solvers.distances import Points
-from ldlbench.estimators.solvers.features import inverse_root
+from ldlbench.estimators.solvers.features import inverse_root, times_root
 from ldlbench.estimators.solvers.rows import Rows
 
 
@@ -50,7 +50,7 @@ class KernelMap:
 
 
 def _mapped(rows: Rows, by: KernelMap) -> Rows:
-    return Rows(rows.shared(kernel_matrix, *by._kernel) @ by._root.T, rows.Y)
+    return Rows(times_root(rows.shared(kernel_matrix, *by._kernel), by._root), rows.Y)
 
 
 def kernel_map(

@@ -9,6 +9,7 @@ from collections import deque
 from collections.abc import Callable
 
 import numpy as np
+from scipy.linalg import blas
 
 from ldlbench.arrays import Array
 
@@ -34,7 +35,7 @@ def minimize(objective: Objective, x: Array, tol: float, max_iter: int, wary: in
         found = _line_search(objective, (x, value, gradient), direction)
         if found is None:
             break
-        moved, turned = found[0] - x, found[2] - gradient
+        moved, turned = (found[0] - x).ravel(), (found[2] - gradient).ravel()
         if (curvature := float(np.vdot(moved, turned))) > 1e-20:
             pairs.append((moved, turned, curvature))
         x, value, gradient = found
@@ -74,13 +75,15 @@ def _line_search(objective: Objective, start: _Point, direction: Array) -> _Poin
 
 
 def _direction(gradient: Array, pairs: deque[tuple[Array, Array, float]]) -> Array:
-    direction, weights = -gradient, []
+    """The two-loop recursion. BLAS is called directly, as NumPy's overhead would dominate."""
+    direction, weights = -gradient.ravel(), []
+    dot, add = (blas.sdot, blas.saxpy) if direction.itemsize == 4 else (blas.ddot, blas.daxpy)
     for moved, turned, curvature in reversed(pairs):
-        weights.append(float(np.vdot(moved, direction)) / curvature)
-        direction -= weights[-1] * turned
+        weights.append(dot(moved, direction) / curvature)
+        add(turned, direction, direction.size, -weights[-1])
     if pairs:
         _, turned, curvature = pairs[-1]
-        direction *= curvature / float(np.vdot(turned, turned))
+        direction *= curvature / (dot(turned, turned) or curvature)
     for (moved, turned, curvature), weight in zip(pairs, reversed(weights), strict=True):
-        direction += (weight - float(np.vdot(turned, direction)) / curvature) * moved
-    return direction
+        add(moved, direction, direction.size, weight - dot(turned, direction) / curvature)
+    return direction.reshape(gradient.shape)

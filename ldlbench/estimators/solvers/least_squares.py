@@ -19,7 +19,7 @@ def fit_ridge(
     train: Rows, targets: Array, alpha: float, *, fit_intercept: bool = True, tol: float = 1e-8
 ) -> Linear:
     """`targets` is n×l, with NaN where unknown. `tol` applies where there is no closed form."""
-    features = _features(train, fit_intercept)
+    features = ridge_features(train, fit_intercept)
     T: Array = np.ascontiguousarray(targets.T, features.dtype)
     if not has_closed_form(train, targets):
         return _iterate(train, features, T, alpha, tol)
@@ -29,14 +29,25 @@ def fit_ridge(
     return Linear(coef, means - coef @ features.mean)
 
 
+def fit_ridge_once(
+    train: Rows, targets: Array, alpha: float, *, fit_intercept: bool = True
+) -> Linear:
+    """As `fit_ridge`, for a caller that has no other use for the factorisation."""
+    features = ridge_features(train, fit_intercept)
+    if features.is_sparse and features.d**2 > 10 * train.X.nnz:
+        return _iterate(train, features, np.ascontiguousarray(targets.T, float), alpha, 1e-4)
+    return fit_ridge(train, targets, alpha, fit_intercept=fit_intercept)
+
+
 def left_out_ridge(train: Rows, targets: Array, alpha: float) -> Array:
     """Return each row's prediction by the model that was fitted without it."""
     residuals = targets - fit_ridge(train, targets, alpha)(train.X)
-    leverage = train.shared(_leverage, _features(train, True), alpha)
+    leverage = train.shared(_leverage, ridge_features(train, True), alpha)
     return targets - residuals / np.maximum(1 - leverage, 1e-12)[:, None]
 
 
-def _features(train: Rows, centred: bool) -> Features:
+def ridge_features(train: Rows, centred: bool) -> Features:
+    """Return the shared features, in the precision in which they are stored."""
     return train.shared(_features_as_stored, centred)
 
 
@@ -49,11 +60,7 @@ def _root(train: Rows, features: Features, alpha: float) -> Array:
 
 
 def _leverage(train: Rows, features: Features, alpha: float) -> Array:
-    root, leverage = train.shared(_root, features, alpha), np.full(features.n, 1 / features.n)
-    for block in np.array_split(root, -(-len(root) // 256)):  # in blocks, to bound memory
-        whitened = features.scores(block)
-        leverage += np.einsum("ij,ij->j", whitened, whitened)
-    return leverage
+    return 1 / features.n + features.whitened_lengths(train.shared(_root, features, alpha))
 
 
 def _iterate(train: Rows, features: Features, T: Array, alpha: float, tol: float) -> Linear:
