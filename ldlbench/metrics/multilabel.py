@@ -18,34 +18,53 @@ class Ranking:
     """
 
     def __init__(self, Y: Array, S: Array) -> None:
-        positive, negative = Y == 1, Y == 0
-        positives, negatives = positive.sum(axis=1), negative.sum(axis=1)
-        usable = (positives > 0) & (negatives > 0)
-        self.positives, self.negatives = positives[usable], negatives[usable]
-        self._positive = positive & usable[:, None]
-        self._rows = np.nonzero(self._positive)[0]
-        self._starts = np.cumsum(self.positives) - self.positives
-        self._scores, self._values = S, S[self._positive]
-        self.negatives_above = self._count_above(negative)
+        self._scores, self._width = np.ascontiguousarray(S), Y.shape[1]
+        self._negative = np.equal(Y, 0, order="C")
+        # Positives are few, so all else is worked out from a list of them.
+        self._others = np.flatnonzero(~self._negative)
+        self._places = self._others[Y.ravel()[self._others] == 1]
+        positives = np.bincount(self._places // self._width, minlength=len(Y))
+        negatives = self._width - np.bincount(self._others // self._width, minlength=len(Y))
+        self._usable = (positives > 0) & (negatives > 0)
+        self.positives, self.negatives = positives[self._usable], negatives[self._usable]
+        self._places = self._places[np.repeat(self._usable, positives)]
+        self._values = self._scores.ravel()[self._places]
+
+    @cached_property
+    def negatives_above(self) -> Array:
+        table = self._scores.astype(float)
+        table.ravel()[self._others] = -np.inf
+        return _at_least(table, self._places // self._width, self._values)
 
     @cached_property
     def positives_above(self) -> Array:
-        return self._count_above(self._positive)
+        filled = np.arange(self.positives.max(initial=1)) < self.positives[:, None]
+        table = np.full(filled.shape, -np.inf)
+        table[filled] = self._values
+        return _at_least(table, np.repeat(np.arange(len(table)), self.positives), self._values)
+
+    def negatives_above_one(self, pick: np.ufunc) -> Array:
+        """Count for each row's lowest or highest positive alone, which needs no sorting."""
+        bar = np.zeros(len(self._scores), self._scores.dtype)
+        bar[self._usable] = self.per_row(pick, self._values)
+        above = self._scores >= bar[:, None]
+        above &= self._negative
+        return np.bitwise_count(np.packbits(above, axis=1)).sum(axis=1, dtype=int)[self._usable]
 
     def per_row(self, reduce: np.ufunc, values: Array) -> Array:
-        return reduce.reduceat(values, self._starts)
+        return reduce.reduceat(values, np.cumsum(self.positives) - self.positives)
 
-    def _count_above(self, among: Array) -> Array:
-        """For each positive, count the marked labels of its row that score as high or higher."""
-        width = among.shape[1]
-        ordered = np.ascontiguousarray(np.where(among, self._scores, -np.inf))
-        ordered.sort(axis=1)
-        flat, low, span = ordered.ravel(), self._rows * width, width
-        while span > 1:  # one binary search for all positives at once
-            half = span // 2
-            low += half * (flat[low + half - 1] < self._values)
-            span -= half
-        return (self._rows + 1) * width - low - (flat[low] < self._values)
+
+def _at_least(table: Array, rows: Array, values: Array) -> Array:
+    """For each value, count the entries in its row of `table` that are as high or higher."""
+    table.sort(axis=1)
+    flat, width = table.ravel(), table.shape[1]
+    low, span = rows * width, width
+    while span > 1:  # one binary search for all the values at once
+        half = span // 2
+        low += half * (flat[low + half - 1] < values)
+        span -= half
+    return (rows + 1) * width - low - (flat[low] < values)
 
 
 def ranking_loss(r: Ranking) -> Array:
@@ -57,7 +76,7 @@ def auc(r: Ranking) -> Array:
 
 
 def coverage(r: Ranking) -> Array:
-    return r.per_row(np.maximum, r.negatives_above) + r.positives - 1
+    return r.negatives_above_one(np.minimum) + r.positives - 1
 
 
 def average_precision(r: Ranking) -> Array:
@@ -66,7 +85,7 @@ def average_precision(r: Ranking) -> Array:
 
 
 def one_error(r: Ranking) -> Array:
-    return r.per_row(np.minimum, r.negatives_above) > 0
+    return r.negatives_above_one(np.maximum) > 0
 
 
 def macro_auc(Y: Array, S: Array) -> Array:

@@ -3,7 +3,8 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, islice, pairwise
 from math import isnan
@@ -42,10 +43,14 @@ def read_delimited(text: str) -> Table:
         widths = [len(cells) for _, cells in islice(rows(delimiter), _SAMPLE_ROWS)]
         return 2 * sum(width > 1 for width in widths) > len(widths)
 
+    def bare_numbers(first_line: int) -> Array:
+        lines = text.split("\n")[first_line - 1 :]
+        return np.loadtxt(lines, delimiter=delimiter.strip(" ") or None, comments=None, ndmin=2)
+
     with parsing("a table"):
         # Commas come late: between semicolons or tabs they are decimal marks.
         delimiter = next((d for d in _DELIMITERS if d in text and separates(d)), ",")
-        return _table(rows(delimiter), f"text with {_DELIMITERS[delimiter]}")
+        return _table(rows(delimiter), f"text with {_DELIMITERS[delimiter]}", bare_numbers)
 
 
 def read_sheets(path: Path) -> dict[str, Table]:
@@ -93,8 +98,17 @@ def _filled(rows: Iterable[Row]) -> Iterator[Row]:
     return (row for row in rows if any(map(str.strip, row[1])))
 
 
-def _table(rows: Iterator[Row], kind: str, *, ragged: bool = False) -> Table:
-    """Turn rows of text into a table. Only `ragged` rows may leave off their empty last cells."""
+def _table(
+    rows: Iterator[Row],
+    kind: str,
+    bare_numbers: Callable[[int], Array] | None = None,
+    *,
+    ragged: bool = False,
+) -> Table:
+    """Turn rows of text into a table. Only `ragged` rows may leave off their empty last cells.
+
+    `bare_numbers` is a quicker way to the values from a line on, if they are nothing else.
+    """
     sample = list(islice(rows, _SAMPLE_ROWS))
     mark = decimal_mark(cell for _, cells in sample for cell in cells[:200] + cells[200:][-50:])
     header, start, numeric = _layout([cells for _, cells in sample], mark)
@@ -112,10 +126,14 @@ def _table(rows: Iterator[Row], kind: str, *, ragged: bool = False) -> Table:
     notes = [f"the data starts in line {sample[start][0]}"] if start > bool(header) else []
     blocks, faults, count = [], dict[int, str](), 0
     lines = _rectangular(chain(sample[start:], rows), width, ragged, notes)
+    if bare_numbers and len(numeric) == width == len(sample[start][1]) and mark != ",":
+        with suppress(ValueError):
+            blocks, lines = [bare_numbers(sample[start][0])], iter(())
     while block := list(islice(lines, _BLOCK_CELLS // width + 1)):
         check_size("the table", (count := count + len(block), width))
         blocks.append(_convert(block, mark, names, texts, faults))
     values = np.vstack(blocks)
+    check_size("the table", values.shape)
     if _ends_with_totals(values[:, numeric]):
         values, texts = values[:-1], {j: cells[:-1] for j, cells in texts.items()}
         faults = {j: fault for j, fault in faults.items() if np.isnan(values[:, j]).any()}

@@ -181,7 +181,10 @@ class Descent:
         turn = turn_left @ turn_right
         mix = (turn.T @ mix).astype(np.float32)
         self.V, self.W, self.XW = mix @ self.V, mix @ self.W, mix @ self.XW
-        self.U, self.B = self.U @ (left.T @ P * scale @ turn).astype(np.float32), mix @ self.B @ mix.T
+        self.U, self.B = (
+            self.U @ (left.T @ P * scale @ turn).astype(np.float32),
+            mix @ self.B @ mix.T,
+        )
 
     def _objective(self) -> float:
         w, error, projected = self.w, self.U @ self.V, self.U.T @ self.Z

@@ -1,0 +1,29 @@
+import os
+from importlib import import_module
+
+import click
+
+PARTS = (
+    "ldl_hr",
+    "glocal",
+    "peers",
+    "pyldl",
+    "commands",
+    "harness",
+    "scaling",
+    "methods",
+    "published",
+)
+
+
+@click.command()
+@click.argument("parts", nargs=-1, type=click.Choice(PARTS))
+def main(parts):
+    """Run the named parts of the benchmark, or all of them, and print Markdown tables."""
+    # One thread for us and for every peer. This must come before NumPy is imported.
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
+    for part in parts or PARTS:
+        import_module(f"benchmarks.{part}").main()
+
+
+main()

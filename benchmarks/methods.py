@@ -1,0 +1,31 @@
+"""Every method, untuned, on generated data: through the API and through the command line."""
+
+from tempfile import TemporaryDirectory
+
+from scipy.io import savemat
+
+from benchmarks.common import command, generated, show, timed
+from benchmarks.peers import fit_and_predict
+from ldlbench.methods import METHODS
+
+SIZES = {"small": (300, 20, 5), "large": (10_000, 200, 20)}
+
+
+def main():
+    rows = []
+    with TemporaryDirectory() as folder:
+        for method in METHODS:
+            row = {"method": method.name, "task": method.task}
+            for name, size in SIZES.items():
+                X, Y = generated(method.task, *size)
+                cut = len(Y) * 9 // 10
+                row[f"{name}, API s"] = timed(
+                    fit_and_predict, method.build({}), X[:cut], Y[:cut], X[cut:]
+                )[0]
+            savemat(f"{folder}/a.mat", {"features": X, "labels": Y})
+            options = f"--no-tune --test-size 0.1 --repeats 1 --jobs 1 --results {len(rows)}"
+            row["large, command s"] = command(
+                f"run --algo {method.name} --dataset a.mat {options}", folder
+            )[0]
+            rows.append(row)
+    show("One fit and prediction; small is 300 × 20 × 5, large 10,000 × 200 × 20", rows)

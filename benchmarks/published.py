@@ -1,0 +1,67 @@
+"""Our figures in results/ beside the published ones."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from benchmarks.common import SHARED, show
+
+RESULTS = Path(__file__).parents[1] / "results"
+
+
+def joined(ours, theirs, *keys):
+    measured = pd.read_csv(RESULTS / ours).dropna(subset="mean").fillna({"variant": ""})
+    printed = pd.read_csv(SHARED / "published" / theirs).rename(columns={"method": "algo"})
+    return measured.merge(printed, on=["dataset", "metric", *keys], suffixes=("", " printed"))
+
+
+def baselines(table, title):
+    """For metrics where lower is better."""
+    table = table.assign(gap=(table["mean"] - table["mean printed"]) / table["std printed"])
+    rows = [
+        {
+            "method": algo,
+            "source": source,
+            "metric": metric,
+            "cells": len(cells),
+            "ours": cells["mean"].mean(),
+            "published": cells["mean printed"].mean(),
+            "worse by over 2 published SD": ", ".join(
+                f"{cell.dataset} {cell.mean:.4g} ({printed:.4g})"
+                for cell, printed in zip(cells.itertuples(), cells["mean printed"], strict=True)
+                if cell.gap > 2
+            ),
+        }
+        for (algo, source, metric), cells in table.groupby(["algo", "source", "metric"])
+    ]
+    show(title, rows)
+
+
+def main():
+    table = joined("ldl.csv", "ldl-classification.csv", "algo")
+    # The LDL-HR paper selects for classification, so compare with our runs that do.
+    baselines(table.query("select_by == 'zero-one' and metric == 'zero-one'"), "0/1 loss")
+    table = joined("ldl.csv", "ldl-distribution-metrics.csv", "algo")
+    baselines(table.query("variant == '' and metric == 'kl'"), "KL")
+
+    table = joined("multilabel.csv", "multilabel-missing-labels.csv", "observed").query(
+        "metric == 'ranking-loss'"
+    )
+    same = table[table.algo == table["algo printed"]]
+    baselines(
+        same.assign(algo=(same.algo + " " + same.variant).str.strip()),
+        "Ranking loss with missing labels",
+    )
+    cell = ["dataset", "observed"]
+    glocal = same.query("algo == 'glocal'").set_index(cell)
+    tuned, untuned = glocal.query("variant == ''"), glocal.query("variant == 'no-tune'")
+    best = table.groupby(cell)["mean printed"].min()
+    wins = tuned["mean"].sub(best).lt(0).sum()
+    figures = {
+        "untuned, mean absolute gap to the published": (untuned["mean"] - untuned["mean printed"])
+        .abs()
+        .mean(),
+        "tuned, mean share below the published": 1 - (tuned["mean"] / tuned["mean printed"]).mean(),
+        "tuned, cells below the best published method": f"{wins} of {len(best)}",
+    }
+    show("GLOCAL", [{"figure": name, "value": value} for name, value in figures.items()])
