@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test check
+.PHONY: demo test check benchmarks results
 
 demo: $(VENV)/.installed
 	$(BIN)/ldlbench run --algo ldl-hr --dataset artificial --results $(VENV)/demo >/dev/null
@@ -17,6 +17,12 @@ check: $(VENV)/.installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+
+benchmarks: $(VENV)/.installed-dev
+	$(BIN)/python -m benchmarks
+
+results: $(VENV)/.installed
+	PATH="$(abspath $(BIN)):$$PATH" results/regenerate.sh
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
