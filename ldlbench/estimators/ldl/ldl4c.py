@@ -15,6 +15,7 @@ class LDL4C(SoftmaxModel):
     rho: Positive = 0.01
     tol: Positive = 1e-3
 
+    has_intercept = True  # the paper has none, but its results on centred features need one
     warm_starts = False
 
     @property
