@@ -6,7 +6,7 @@ from typing import Any
 import yaml
 
 from ldlbench.errors import UserError, unknown
-from ldlbench.options import listed
+from ldlbench.options import listed, number, value_of
 from ldlbench.study import STUDY_OPTIONS, VARIANT_OPTIONS, study_of
 
 PRESETS = Path(__file__).with_name("presets")
@@ -50,16 +50,19 @@ def _options(node: yaml.MappingNode, known: tuple[str, ...]) -> dict[str, Any]:
     options: dict[str, Any] = {}
     for key, value in node.value:
         name = _ALIASES.get(str(key.value), str(key.value).replace("-", "_"))
-        if name == "algo" and "dataset" in known and isinstance(value, yaml.SequenceNode):
+        if name == "algo" and "dataset" in known:
+            entries = value.value if isinstance(value, yaml.SequenceNode) else [value]
             read = [
                 _options(entry, VARIANT_OPTIONS)
                 if isinstance(entry, yaml.MappingNode)
                 else _plain(entry)
-                for entry in value.value
+                for entry in entries
             ]
         else:
-            read = _plain(value)
+            read = _plain(value, typed=name in ("set", "grid", "sweep"))
         try:
+            if name in ("jobs", "results", "scheduler", "shard"):
+                raise UserError(f"{name} is no part of a study; give --{name} on the command line")
             if name not in known:
                 raise unknown("key", str(key.value), (each.replace("_", "-") for each in known))
             if name in options:
@@ -78,23 +81,28 @@ def _checked(name: str, value: Any) -> Any:
         isinstance(part, str) for part in listed(value)
     ):
         raise UserError(f"{name} takes names, not a mapping")
-    if name in STUDY_OPTIONS:
+    if name in ("set", "grid", "sweep") and not isinstance(value, dict | list | str):
+        raise UserError(f"{name} takes parameters with their values, as in {{rho: 0.1}}")
+    if name == "time_limit":
+        number("time-limit", value, float, 0)
+    elif name in STUDY_OPTIONS:
         study_of({"dataset": "any", name: value})
     elif name in VARIANT_OPTIONS:
         study_of({"dataset": "any", "algo": {"algo": "any", name: value}})
     return value
 
 
-def _plain(node: yaml.Node) -> Any:
+def _plain(node: yaml.Node, *, typed: bool = False) -> Any:
+    """If `typed`, values without quotes become the numbers and flags that they spell."""
     if isinstance(node, yaml.SequenceNode):
-        return [_plain(item) for item in node.value]
-    if not isinstance(node, yaml.MappingNode):
-        return node.value
+        return [_plain(item, typed=typed) for item in node.value]
+    if isinstance(node, yaml.ScalarNode):
+        return value_of(node.value) if typed and not node.style else node.value
     mapping = {}
     for key, value in node.value:
         if str(key.value) in mapping:
             raise UserError(f"line {key.start_mark.line + 1}: {key.value} is given twice")
-        mapping[str(key.value)] = _plain(value)
+        mapping[str(key.value)] = _plain(value, typed=typed)
     return mapping
 
 

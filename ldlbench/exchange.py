@@ -14,11 +14,13 @@ from scipy.io import savemat
 
 from ldlbench import metrics
 from ldlbench.arrays import Array, dense
-from ldlbench.datasets import Dataset, expand, load_dataset, read_matrix
+from ldlbench.datasets import Dataset, expand, load_dataset
+from ldlbench.decisions import thresholded
 from ldlbench.errors import UserError
 from ldlbench.files import write_atomically
 from ldlbench.methods import METHODS, Method
 from ldlbench.plan import experiments_of, load_checked
+from ldlbench.prediction_files import read_scores
 from ldlbench.protocol import Protocol, hide_labels
 from ldlbench.recipes import Recipe
 from ldlbench.scoring import checked
@@ -83,7 +85,7 @@ def _fold_file(study: Study, data: Dataset, index: int, suffix: str) -> bytes:
 
 
 def import_predictions(
-    folder: Path, name: str, store: Store, *, threshold: float, top_label_only: bool
+    folder: Path, name: str, store: Store, *, threshold: float | None, top_label_only: bool
 ) -> list[Result]:
     """Score and store every `predictions-I` file. If one is wrong, nothing is stored."""
     if not name.strip() or any(name.lower() == method.name for method in METHODS):
@@ -104,7 +106,7 @@ def import_predictions(
 
 
 def _scored(
-    manifest: Path, name: str, threshold: float, top_label_only: bool
+    manifest: Path, name: str, threshold: float | None, top_label_only: bool
 ) -> tuple[Experiment, list[tuple[Fold, dict[str, Array]]]]:
     data, protocol, observed = _exported(manifest)
     folds, content = [], hashlib.sha256(repr((threshold, top_label_only)).encode())
@@ -112,10 +114,9 @@ def _scored(
         train, test = protocol.split(data, index)
         truth = data.Y[test]
         try:
-            scores = read_matrix(path)
-            if scores.shape != truth.shape == scores.T.shape:  # as MATLAB code often has it
-                scores = scores.T
-            decisions = scores >= threshold if data.task == "multilabel" else None
+            scores, decisions = read_scores(path, data, test), None
+            if data.task == "multilabel":
+                decisions = thresholded(scores, threshold, "--threshold")
             prediction = checked(data.task, truth.shape, scores, decisions)
         except UserError as error:
             raise UserError(f"{path}: {error}") from error

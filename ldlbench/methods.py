@@ -43,6 +43,9 @@ class Method:
     def defaults(self) -> dict[str, Any]:
         return self.build({}).get_params()
 
+    def takes_any_parameter(self) -> bool:
+        return False
+
 
 def _powers(first: int, last: int, base: int = 10, step: int = 1) -> tuple[float, ...]:
     exponents = range(first, last + 1, step) if first < last else range(first, last - 1, -step)
@@ -59,7 +62,7 @@ _RIDGES = _powers(3, -6)
 _LAMBDA1: Grid = {"lambda1": _powers(3, -5)}
 _LAMBDA23: Grid = {"lambda2": _powers(-3, 0), "lambda3": _powers(0, -3)}
 _KERNELS: Grid = {"kernel": ("rbf", "exponential"), "gamma": (0.5, 2)}
-_KERNEL_RIDGE: tuple[Grid, ...] = (_KERNELS | {"alpha": _powers(1, -2)},)
+_KERNEL_RIDGE = _KERNELS | {"alpha": _powers(1, -2)}
 _TREES: tuple[Grid, ...] = ({"min_split": (128, 64, 32, 16, 8, 2)},)
 _GLOCAL_FIT: tuple[Grid, ...] = (
     {"fit_intercept": (True, False), "ridge": (1, 0.5, 0.125)},
@@ -115,11 +118,12 @@ METHODS = (
     Method("ridge", "ldl", "general.ridge:LDLRidge", "kl", _OURS,
            ({"alpha": _powers(4, -6), "top_weight": (0, 1)},), effort=0.1),
     Method("kernel-ridge", "ldl", "general.kernel_ridge:LDLKernelRidge", "kl", _OURS,
-           (_KERNEL_RIDGE[0] | {"top_weight": (0, 0.1, 1)},), effort=2),
+           (_KERNEL_RIDGE | {"top_weight": (0, 0.1, 1)},), effort=2),
     Method("extra-trees", "ldl", "general.extra_trees:LDLExtraTrees", "kl", _OURS, _TREES,
            effort=2),
     Method("kernel-ldl-hr", "ldl", "ldl.ldl_hr:KernelLDLHR", "zero-one", _OURS,
-           ({"gamma": (0.5, 2), "lambda1": _powers(1, -2)},), while_tuning={"tol": 0.1}, effort=10),
+           ({"gamma": (0.5, 2), "lambda1": _powers(1, -2)},), while_tuning={"tol": 0.1},
+           effort=10),
     Method("ensemble", "ldl", "general.ensemble:LDLEnsemble", "zero-one", _OURS,
            tunes_itself=True, effort=500),
 
@@ -132,7 +136,8 @@ METHODS = (
     Method("glocal-local", "multilabel", "multilabel.glocal:GLOCALLocal", "ranking-loss", _GLOCAL,
            (*_GLOCAL_FIT, _LOCAL), while_tuning={"tol": 2e-2}),
     Method("ridge", "multilabel", "general.ridge:MultiLabelRidge", "ranking-loss", _OURS,
-           ({"alpha": (10000, 1000, 300, 100, 30, 10, 3, 1, 0.1, 0.01)},), while_tuning={"tol": 1e-2}),
+           ({"alpha": (10000, 1000, 300, 100, 30, 10, 3, 1, 0.1, 0.01)},),
+           while_tuning={"tol": 1e-2}),
     Method("br-logistic", "multilabel", "multilabel.binary_relevance:BRLogistic", "ranking-loss",
            _BOUTELL, ({"C": _powers(-3, 3)},), while_tuning={"tol": 1e-2}),
     Method("br-svm", "multilabel", "multilabel.binary_relevance:BRSVM", "ranking-loss", _BOUTELL,
@@ -141,8 +146,8 @@ METHODS = (
            "Zhang and Zhou, Pattern Recognition 2007", ({"k": (64, 32, 16, 10, 5)},)),
     Method("lsml", "multilabel", "multilabel.lsml:LSML", "ranking-loss",
            "Huang et al., Information Sciences 2019",
-           ({"fit_intercept": (True, False), "rho": _powers(9, -1, base=2, step=2)},
-            {"fit_threshold": (True,)})),
+           ({"fit_threshold": (True,)},
+            {"fit_intercept": (True, False), "rho": _powers(9, -1, base=2, step=2)})),
     Method("llsf", "multilabel", "multilabel.llsf:LLSF", "ranking-loss",
            "Huang, Li, Huang and Wu, ICDM 2015",
            ({"beta": _powers(3, -3, base=2, step=2)}, {"gamma": _powers(3, -1)},
@@ -154,7 +159,7 @@ METHODS = (
            "Read, Pfahringer, Holmes and Frank, Machine Learning 2011", ({"C": _powers(-2, 1)},),
            while_tuning={"n_chains": 1}, effort=5),
     Method("kernel-ridge", "multilabel", "general.kernel_ridge:MultiLabelKernelRidge",
-           "ranking-loss", _OURS, _KERNEL_RIDGE),
+           "ranking-loss", _OURS, (_KERNEL_RIDGE,)),
     Method("extra-trees", "multilabel", "general.extra_trees:MultiLabelExtraTrees", "ranking-loss",
            _OURS, _TREES, effort=2),
     Method("ensemble", "multilabel", "general.ensemble:MultiLabelEnsemble", "ranking-loss", _OURS,

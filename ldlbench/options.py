@@ -3,7 +3,8 @@
 import json
 import math
 import numbers
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -29,7 +30,7 @@ def listed(raw: Any) -> list[Any]:
 def value_of(raw: Any) -> Any:
     """Read text as the flag, number or None that it spells, or else leave it as text."""
     if not isinstance(raw, str):
-        return raw.item() if hasattr(raw, "item") else raw
+        return raw
     words = {"true": True, "false": False, "none": None, "null": None}
     for kind in (int, float):
         with suppress(ValueError):
@@ -60,35 +61,35 @@ def choice(option: str, raw: Any, choices: Iterable[str]) -> str:
 
 
 def settings_of(raw: Any) -> dict[str, Any]:
-    """Read `NAME=VALUE` texts, or a mapping."""
-    return {name: _storable(name, value) for name, value in _pairs("set", raw)}
+    """Read `NAME=VALUE` texts, or take a mapping's values as they are."""
+    if not isinstance(raw, Mapping):
+        raw = {name: value_of(text) for name, text in _assignments("set", raw)}
+    return {name: _storable(name, value) for name, value in raw.items()}
 
 
 def grid_of(raw: Any) -> dict[str, tuple[Any, ...]]:
-    """Read `NAME=V1,V2` texts, or a mapping."""
-    grid = {}
-    for name, values in _pairs("grid", raw):
-        several = isinstance(values, Iterable) and not isinstance(values, str)
-        grid[name] = tuple(_storable(name, v) for v in (values if several else listed(values)))
+    """Read `NAME=V1,V2` texts, or a mapping to lists."""
+    grid: dict[str, tuple[Any, ...]] = {}
+    for name, values in raw.items() if isinstance(raw, Mapping) else _assignments("grid", raw):
+        if isinstance(values, str) or not isinstance(values, Iterable):
+            values = map(value_of, listed(values))
+        grid[name] = (*grid.get(name, ()), *(_storable(name, value) for value in values))
         if not grid[name]:
             raise UserError(f"the grid for {name} has no values")
     return grid
 
 
-def _pairs(option: str, raw: Any) -> Iterable[tuple[str, Any]]:
-    if isinstance(raw, Mapping):
-        return raw.items()
-    pairs = []
+def _assignments(option: str, raw: Any) -> Iterator[tuple[str, str]]:
     for text in [raw] if isinstance(raw, str) else raw or ():
-        name, _, value = str(text).partition("=")
-        if not name.strip() or not value.strip():
-            raise UserError(f"{option} takes NAME=VALUE, not {text!r}")
-        pairs.append((name.strip(), value))
-    return pairs
+        for assignment in re.split(r",(?=\s*\w+\s*=)", str(text)):
+            name, _, value = assignment.partition("=")
+            if not name.strip() or not value.strip():
+                raise UserError(f"{option} takes NAME=VALUE, not {text!r}")
+            yield name.strip(), value
 
 
 def _storable(name: str, raw: Any) -> Any:
-    value = value_of(raw)
+    value = raw.tolist() if hasattr(raw, "tolist") else raw
     try:
         json.dumps(value)
     except TypeError:

@@ -64,6 +64,7 @@ def plan_of(study: Study) -> Plan:
     experiments: list[Experiment] = []
     jobs: list[tuple[Job, Dataset]] = []
     planned: set[str] = set()
+    refusals: list[str] = []
     for name, fitting in _pairings(study, recipes, tasks).items():
         try:
             data = own.get(name) or load_checked(name, study)
@@ -79,12 +80,13 @@ def plan_of(study: Study) -> Plan:
         incomplete = bool(np.isnan(data.Y).any())
         for recipe, share in ((r, s) for r in fitting for s in study.observed):
             if refusal := _refusal(recipe, incomplete or share < 1):
-                if recipe.optional:
-                    continue
                 cause = (
                     f"{data.name} has missing labels" if incomplete else "--observed hides labels"
                 )
-                raise UserError(f"{cause}, and {refusal}")
+                refusals.append(f"{cause}, and {refusal}")
+                if recipe.optional:
+                    continue
+                raise UserError(refusals[-1])
             asked = experiments_of(recipe, data.name, data.fingerprint, study.protocol, share)
             asked = {goal: replace(e, dataset_source=data.source) for goal, e in asked.items()}
             experiments += [
@@ -94,6 +96,8 @@ def plan_of(study: Study) -> Plan:
                 planned.update(e.key for e in new.values())
                 folds = range(study.protocol.n_splits)
                 jobs += [(Job(recipe, study.protocol, share, i, new), data) for i in folds]
+    if refusals and all(experiment.constant for experiment in experiments):
+        raise UserError(max(refusals, key=len))
     return Plan(experiments, sorted(jobs, key=lambda pair: -_cost(*pair)))
 
 
@@ -157,7 +161,7 @@ def _refusal(recipe: Recipe, labels_missing: bool) -> str | None:
     if not labels_missing:
         return None
     if not getattr(method.load(), "takes_missing_labels", True):
-        return f"{method.name} needs whole distributions; incom-ldl does not"
+        return f"{method.name} needs them all" + "; incom-ldl does not" * (method.task == "ldl")
     if method.task == "ldl" and not {"", *ENTRYWISE}.issuperset(recipe.goals):
         return f"tuning on part of a distribution must select by one of {', '.join(ENTRYWISE)}"
     return None

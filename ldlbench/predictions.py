@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from ldlbench import sources
 from ldlbench.arrays import Array
 from ldlbench.errors import UserError
 from ldlbench.files import write_atomically
@@ -75,7 +76,10 @@ def _scorer(metric: Any) -> tuple[str, Scorer | None]:
         return getattr(metric, "__name__", "own"), metric
     if ":" in metric:
         found = locate(metric)
-        return found.name, load_checked(found)
+        try:
+            return found.name, load_checked(found)
+        finally:
+            sources.deactivate()
     return find_metric(metric).name, None
 
 

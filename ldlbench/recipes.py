@@ -49,6 +49,10 @@ def recipes_of(study: Study, tasks: set[Task]) -> list[Recipe]:
         _check_used(variant, methods)
         recipes += [_recipe(method, variant, study.common) for method in methods]
     _check_used(study.common, [recipe.method for recipe in recipes])
+    if any(variant.select_by for variant in study.variants) and not any(
+        r.goals[0] for r in recipes
+    ):
+        raise UserError("nothing here is tuned, so --select-by would have no effect")
     for goal in {goal for variant in study.variants for goal in variant.select_by}:
         if METRICS[goal].task not in tasks:
             raise UserError(
@@ -79,7 +83,9 @@ def _settable(method: Method) -> list[str]:
 
 def _parameter(method: Method, name: str) -> str | None:
     names = _settable(method)
-    return name if name in names else {each.lower(): each for each in names}.get(name.lower())
+    if name in names or method.takes_any_parameter():
+        return name
+    return {each.lower(): each for each in names}.get(name.lower())
 
 
 def _recipe(method: Method, variant: Variant, common: Variant) -> Recipe:
@@ -91,7 +97,9 @@ def _recipe(method: Method, variant: Variant, common: Variant) -> Recipe:
         for name, values in _own(method, layer.grid):
             grid[name], _ = values, fixed.pop(name, None)
     stages = _stages(method.stages if variant.tune else (), fixed, grid)
-    recipe = Recipe(method, fixed, stages, label=variant.label, optional=variant.algo == "all")
+    recipe = Recipe(
+        method, fixed, stages, label=variant.label, optional=str(variant.algo).lower() == "all"
+    )
     changes = [f"{name}={_shown(fixed[name])}" for name in sorted(fixed)]
     changes += [f"{name}={{{','.join(map(_shown, grid[name]))}}}" for name in sorted(grid)]
     if method.stages and not variant.tune:

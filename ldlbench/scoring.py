@@ -49,7 +49,7 @@ def checked(
             row = finite.all(axis=1).argmin() + 1
             raise UserError(f"row {row} of the prediction holds NaN or an infinite value")
     if task == "multilabel":
-        return Prediction(scores, None if decisions is None else (decisions >= 0.5).astype(np.int8))
+        return Prediction(scores, None if decisions is None else decisions.astype(np.int8))
     totals = scores @ np.ones(shape[1])
     if (negative := scores < 0).any():
         row = negative.any(axis=1).argmax() + 1

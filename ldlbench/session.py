@@ -6,12 +6,13 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
+from ldlbench import sources
 from ldlbench.config import read_config
 from ldlbench.errors import UserError
-from ldlbench.options import given, number
+from ldlbench.options import given, grid_of, number, settings_of
 from ldlbench.plan import plan_of
 from ldlbench.store import Experiment, Result, Store
-from ldlbench.study import study_of
+from ldlbench.study import kind_of, study_of
 
 log = logging.getLogger("ldlbench")
 
@@ -37,7 +38,10 @@ class Session:
             "scheduler": scheduler,
         }
         part = _shard(shard or "1/1")
-        self.store, self.plan = Store(results), plan_of(study_of(options)).shard(*part)
+        try:
+            self.store, self.plan = Store(results), plan_of(study_of(options)).shard(*part)
+        finally:
+            sources.deactivate()  # the caller's own imports must work as before
         self.work = self.plan.remaining(self.store)
 
     def to_do(self) -> list[tuple[Experiment, int]]:
@@ -62,11 +66,18 @@ class Session:
 
 
 def _over(config: dict[str, Any], options: dict[str, Any]) -> dict[str, Any]:
-    """Let the options that were given override the file's."""
-    if options.keys() & {"protocol", "folds", "test_size"}:
+    """Let the options that were given override the file's, parameter by parameter."""
+    if options.keys() & {"protocol", "folds", "test_size"} and kind_of(options) != kind_of(config):
         replaced = ("protocol", "folds", "test_size", "repeats")
         config = {name: value for name, value in config.items() if name not in replaced}
-    return config | options
+    readers: dict[str, Any] = {"set": settings_of, "grid": grid_of}
+    new = {option: read(options.get(option)) for option, read in readers.items()}
+    for option, read in readers.items():
+        old = read(config.get(option))
+        new[option] = {n: v for n, v in old.items() if n not in new["set"] | new["grid"]} | new[
+            option
+        ]
+    return config | options | new
 
 
 def _shard(text: str) -> tuple[int, int]:

@@ -6,6 +6,8 @@ The format is described in docs/store.md.
 import hashlib
 import io
 import json
+import os
+import re
 import time
 import zipfile
 import zlib
@@ -22,6 +24,7 @@ from ldlbench.errors import UserError
 from ldlbench.files import write_atomically
 
 FORMAT = 1
+_PROJECT = "$PROJECT/"  # the folder around the results, so that the two can move together
 _SUMMARY = "fold.json"
 
 
@@ -97,6 +100,7 @@ def digest(content: object) -> str:
 class Store:
     def __init__(self, results: str | Path) -> None:
         self.root = Path(results) / "runs"
+        self._project = os.path.join(Path(results).resolve().parent, "")  # noqa: PTH118
 
     def fold_path(self, key: str, index: int) -> Path:
         return self.root.joinpath(key, f"{index}.npz")
@@ -106,7 +110,7 @@ class Store:
         return self.root.joinpath(key, f"{index}.failed.json")
 
     def record_request(self, experiments: Iterable[Experiment]) -> None:
-        asked = [asdict(experiment) for experiment in experiments]
+        asked = [asdict(_relocated(e, self._project, _PROJECT)) for e in experiments]
         path = self.root / "requests" / f"{digest(asked)}.json"
         write_atomically(path, _encode({"time": time.time(), "experiments": asked}))
 
@@ -150,7 +154,10 @@ class Store:
         data = {(e.dataset, e.dataset_source): e.data_revision for e in asked if not e.not_run}
         code = {(e.algo, e.algo_source or e.task): e.algo_revision for e in asked}
         current: dict[tuple[Any, ...], Experiment] = {}
+        owners = {e.label: (e.algo, e.variant) for e in asked if e.label}
         for e in asked:
+            if e.label and owners[e.label] != (e.algo, e.variant):  # it has been given to another
+                e = replace(e, label="")
             if not e.not_run and e.data_revision != data[e.dataset, e.dataset_source]:
                 e = replace(e, not_run="the data has changed since this ran")
             elif not e.not_run and e.algo_revision != code[e.algo, e.algo_source or e.task]:
@@ -181,11 +188,22 @@ class Store:
             try:
                 with _reading(path):
                     record = _decode(path.read_bytes(), path)
-                    asked = [Experiment(**entry) for entry in record["experiments"]]
+                    asked = [
+                        _relocated(Experiment(**entry), _PROJECT, self._project)
+                        for entry in record["experiments"]
+                    ]
                     requests.append((record["time"], asked))
             except DamagedFile as error:
                 raise UserError(f"{error}; repeat the run that wrote it, or delete it") from None
         return [asked for _, asked in sorted(requests, key=lambda request: request[0])]
+
+
+def _relocated(e: Experiment, old: str, new: str) -> Experiment:
+    moved = (
+        re.sub(rf"(^| ){re.escape(old)}", lambda at: at[1] + new, source)
+        for source in (e.dataset_source, e.algo_source)
+    )
+    return replace(e, dataset_source=next(moved), algo_source=next(moved))
 
 
 def _slot(e: Experiment) -> tuple[Any, ...]:

@@ -1,5 +1,6 @@
 """A study: everything that one `run` asks for, checked and in one form."""
 
+import os
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import product
@@ -50,19 +51,25 @@ def study_of(options: Mapping[str, Any]) -> Study:
     inherited = replace(common, fixed={}, grid={})
     given = options.get("dataset")
     names = given if isinstance(given, list | tuple) else [given]
+    if not all(isinstance(name, str | Path | None) for name in names):
+        raise UserError("dataset takes names or paths; save arrays with np.savez(path, X=X, Y=Y)")
     # A comma inside the name of an existing file does not separate two data sets.
     datasets = [
         part
         for name in names
-        for part in ([name] if name and Path(name).exists() else listed(name))
+        for part in ([name] if name and os.path.exists(name) else listed(name))  # noqa: PTH110
     ]
     if not datasets:
         raise UserError("name a data set, as in --dataset alpha")
     shares = (
         number("observed", share, float, 0, 1) for share in listed(options.get("observed", 1))
     )
+    variants = [v for entry in listed(options.get("algo")) for v in _variants(entry, inherited)]
+    labels = [variant.label for variant in variants if variant.label]
+    if repeated := [label for label in labels if labels.count(label) > 1]:
+        raise UserError(f"two variants have the label {repeated[0]!r}")
     return Study(
-        tuple(v for entry in listed(options.get("algo")) for v in _variants(entry, inherited)),
+        tuple(variants),
         tuple(map(str, datasets)),
         {name: options[name] for name in DATA_OPTIONS[1:] if name in options},
         _protocol(options),
@@ -71,9 +78,13 @@ def study_of(options: Mapping[str, Any]) -> Study:
     )
 
 
-def _protocol(options: Mapping[str, Any]) -> Protocol:
+def kind_of(options: Mapping[str, Any]) -> str:
     implied = "holdout" if "test_size" in options else "cv"
-    kind = choice("protocol", options.get("protocol", implied), ("cv", "holdout", "split"))
+    return choice("protocol", options.get("protocol", implied), ("cv", "holdout", "split"))
+
+
+def _protocol(options: Mapping[str, Any]) -> Protocol:
+    kind = kind_of(options)
     for name, needed in (("folds", "cv"), ("test_size", "holdout")):
         if name in options and kind != needed:
             raise UserError(f"{name.replace('_', '-')} goes with the protocol {needed}, not {kind}")
@@ -108,7 +119,10 @@ def _with_tuning(base: Variant, options: Mapping[str, Any]) -> Variant:
     fixed, grid = settings_of(options.get("set")), grid_of(options.get("grid"))
     for name in fixed.keys() & grid.keys():
         raise UserError(f"{name} is both set and searched; choose one")
-    if not isinstance(no_tune := value_of(options.get("no_tune", not base.tune)), bool):
+    no_tune = options.get("no_tune", not base.tune)
+    if not isinstance(
+        no_tune := {"yes": True, "no": False}.get(str(no_tune), value_of(no_tune)), bool
+    ):
         raise UserError(f"no-tune must be true or false, not {no_tune!r}")
     goals = (
         find_metric(str(name)).name for name in listed(options.get("select_by", base.select_by))

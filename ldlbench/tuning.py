@@ -54,14 +54,19 @@ class Tuner:
             new = {k: c for k, c in zip(keys, candidates, strict=True) if k not in scores}
             scores |= dict(zip(new, self._validate(list(new.values()))[goal], strict=True))
             choice.tried += [
-                {"params": params, "score": float(scores[key])}
+                {
+                    "params": params,
+                    "score": float(scores[key]) if np.isfinite(scores[key]) else np.nan,
+                }
                 for key, params in zip(keys, shown, strict=True)
                 if key in new
             ]
             losses = np.array([scores[key] for key in keys]) * (
                 -1 if METRICS[goal].higher_is_better else 1
             )
-            choice.params = candidates[np.nan_to_num(losses, nan=np.inf).round(12).argmin()]
+            choice.params = candidates[
+                np.nan_to_num(losses, nan=1e100, posinf=1e200).round(12).argmin()
+            ]
         return choice
 
     def fit(self, params: Params) -> Estimator:
@@ -87,7 +92,8 @@ class Tuner:
             cheaper = [self.recipe.method.while_tuning | params for params in candidates]
             scores = np.array(self._left_out(cheaper) or list(self._held_out(cheaper)))
             scores = scores.reshape(len(scores), len(candidates), len(self.goals))
-            means = np.ma.masked_invalid(scores).mean(axis=0).filled(np.nan)
+            defined = (~np.isnan(scores)).sum(axis=0)
+            means = np.nansum(scores, axis=0) / np.where(defined, defined, np.nan)
             self._scored[key] = dict(zip(self.goals, means.T, strict=True))
         return self._scored[key]
 
@@ -108,6 +114,8 @@ class Tuner:
             yield [self._score(model, held, model.infer(held.unlabelled)) for model in models]
 
     def _score(self, model: Estimator, held: Rows, scores: Array) -> list[float]:
+        if not np.isfinite(scores).all():  # a setting that diverges loses, and the rest go on
+            return [-np.inf if METRICS[goal].higher_is_better else np.inf for goal in self.goals]
         decide = any(METRICS[goal].reads == "decisions" for goal in self.goals)
         decisions = model.decide(held.unlabelled, scores) if decide else None
         prediction = checked(self.recipe.method.task, held.Y.shape, scores, decisions)

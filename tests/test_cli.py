@@ -71,6 +71,8 @@ def test_a_data_set_that_cannot_be_had_is_marked(cli, monkeypatch, folder):
         ("--algo ldl-hrr --dataset toy.mat", "did you mean 'ldl-hr'"),
         ("--algo ldl-hr --dataset alhpa", "did you mean 'alpha'"),
         ("--algo ldl-hr --dataset nothing.mat", "no such file"),
+        ("--algo ALL --dataset toy.mat --observed 0.5 --select-by kl", "must select by one of"),
+        ("--algo ldl-hr --dataset toy.mat --no-tune --select-by kl", "nothing here is tuned"),
         ("--algo ldl-hr", "name a data set"),
         ("--dataset toy.mat", "name a method"),
         ("--algo glocal --dataset toy.mat", "glocal is for multilabel data"),
@@ -89,7 +91,7 @@ def test_a_data_set_that_cannot_be_had_is_marked(cli, monkeypatch, folder):
                 ("--protocol split", "no train and test parts"),
                 ("--protocol holdout --folds 3", "goes with the protocol cv"),
                 ("--test-size 1", "no training row"),
-                ("--observed 0.5", "ldl-hr needs whole distributions"),
+                ("--observed 0.5", "ldl-hr needs them all"),
                 ("--observed 30", "observed must be a number above 0 and at most 1"),
                 ("--select-by coverage", "multilabel data"),
                 ("--scale standrd", "did you mean 'standard'"),
@@ -135,6 +137,9 @@ def test_a_config_holds_named_variants_and_yields_to_options(cli, folder):
         ("algo:\n  - label: x", "line 1: each entry of algo needs"),
         ("seed: 1\nalgo: [lr", "line 2"),
         ("dataset: {a: b}", "line 1: dataset takes names"),
+        ("jobs: 2", "give --jobs on the command line"),
+        ("time-limit: 1h", "line 1: time-limit must be"),
+        ("algo: [{algo: lr, label: a}, {algo: svm, label: a}]", "have the label"),
         ("- lr", "expected options"),
         ("", "expected options"),
     ],
@@ -171,3 +176,11 @@ def test_lists_load_no_heavy_library(kind, entry):
 def test_every_help_has_an_example(name):
     command = main.commands[name]
     assert f"  ldlbench {name} " in command.get_help(click.Context(command))
+
+
+def test_repeats_of_one_split_get_no_t_test(cli):
+    X, D = sample("ldl")
+    savemat("parts.mat", {"X_train": X[:40], "Y_train": D[:40], "X_test": X[40:], "Y_test": D[40:]})
+    cli("run --algo ridge --dataset parts.mat --protocol split --repeats 3 --jobs 1")
+    assert ldlbench.report(control="ridge").p_value.isna().all()
+    assert "No t-test" in " ".join(cli("report --control ridge").stdout.split())

@@ -10,7 +10,9 @@ PAGES = [TOP / "README.md", *sorted(TOP.glob("docs/*.md"))]
 BLOCK = re.compile(r"^```(sh|python|yaml)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
-@pytest.mark.parametrize("page", [p for p in PAGES if BLOCK.search(p.read_text())], ids=lambda p: p.name)
+@pytest.mark.parametrize(
+    "page", [p for p in PAGES if BLOCK.search(p.read_text())], ids=lambda p: p.name
+)
 def test_a_page_works_as_shown(page, cli, shared):
     if page.name == "reports.md":
         cli("run --algo ldl-hr --dataset artificial --folds 3 --jobs 1")

@@ -1,9 +1,11 @@
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
-from samples import means, write_method
+from samples import means, sample, write_method
 from scipy.io import loadmat, savemat
 
 import ldlbench
@@ -143,3 +145,82 @@ def test_stored_predictions_export_and_rescore(cli):
     truth, scores = rows.filter(like="true_").to_numpy(), rows.filter(like="score_").to_numpy()
     np.testing.assert_allclose(truth, ldlbench.load_dataset("toy.mat").Y)
     assert np.abs(truth - scores).max(axis=1).mean() == pytest.approx(chebyshev)
+
+
+def test_a_subclass_of_ours_keeps_its_own_predict(cli):
+    Path("mine.py").write_text(
+        "import ldlbench\nclass Mine(ldlbench.AAKNN):\n"
+        "    def predict(self, X):\n        return super().predict(X)[:, ::-1]"
+    )
+    cli(f"{RUN} --algo aa-knn --no-tune")
+    assert means()["Mine", "", "kl"] > 2 * means()["aa-knn", "no-tune", "kl"]
+
+
+SCRIPT = """
+import sys, numpy as np, ldlbench, helper, mine
+POWER = float(sys.argv[1])
+class Inline(mine.Mine):
+    def predict(self, X):
+        P = super().predict(X) ** POWER * helper.WEIGHTS
+        return P / P.sum(axis=1, keepdims=True)
+ldlbench.run([Inline, mine.Mine], "toy.mat", folds=2, jobs=1)
+assert sys.modules["mine"] is mine
+"""
+
+
+def test_class_objects_are_cached_until_what_they_use_changes(folder):
+    def folds_after(power, weights):
+        Path("helper.py").write_text(f"WEIGHTS = {weights}")
+        subprocess.run([sys.executable, "-B", "-", power], input=SCRIPT, text=True, check=True)
+        return len(list(Path("results").rglob("*.npz")))
+
+    write_method(header="import helper")
+    assert [folds_after(*state) for state in ("11", "11", "21", "23")] == [8, 8, 10, 14]
+
+
+def test_parameters_arrive_as_they_were_written(cli):
+    Path("mine.py").write_text(
+        "import ldlbench\nclass Mine:\n    grid = {'norm': ['none']}\n"
+        "    def __init__(self, **given): self.given = given\n"
+        "    def fit(self, X, Y): raise ValueError(sorted(self.given.items()))\n    predict = fit"
+    )
+    Path("a.yaml").write_text("set: {layers: [64, 1e-3], tag: '1', a: 0}\nfolds: 5\nrepeats: 2")
+    failed = cli(f"{RUN} --config a.yaml --set a=1,b=x", 1).stderr
+    expected = "[('a', 1), ('b', 'x'), ('layers', [64, 0.001]), ('norm', 'none'), ('tag', '1')]"
+    assert f"Failed 6×: ValueError: {expected}" in failed
+
+
+def test_a_setting_that_diverges_loses(cli):
+    write_method(
+        "self.mean *= np.nan if self.power > 1 else 1", declared="grid = {'power': [2, 1]}"
+    )
+    cli(RUN)
+    assert means()["Mine", "", "kl"] == pytest.approx(means()["prior", "", "kl"])
+
+
+def test_signed_scores_need_a_threshold(cli):
+    source = (
+        "import ldlbench\nclass Mine:\n    {}\n"
+        "    def fit(self, X, Y): self.model = ldlbench.MultiLabelRidge().fit(X, Y)\n"
+        "    def predict(self, X): return 2 * self.model.decision_function(X) - 1"
+    )
+    command = RUN.replace("toy", "tags") + " --algo ridge --no-tune"
+    Path("mine.py").write_text(source.format(""))
+    assert "`decision_threshold`" in cli(command, 1).stderr
+    Path("mine.py").write_text(source.format("decision_threshold = 0"))
+    cli(command)
+    assert means()["Mine", "", "micro-f1"] == means()["ridge", "no-tune", "micro-f1"]
+
+
+def test_imported_files_are_matched_by_label_name_and_row_number(cli):
+    X, D = sample("ldl", labels=3)
+    degrees = pd.DataFrame(D, columns=["sad", "happy", "fear"])
+    pd.DataFrame(X).add_prefix("x").join(degrees).to_csv("faces.csv", index=False)
+    cli("export-folds --dataset faces.csv --labels last:3 --folds 2 --out folds")
+    first, second = (loadmat(f"folds/faces/fold-{i}.mat")["test_rows"].ravel() for i in (0, 1))
+    shuffled = degrees.loc[first - 1, ["fear", "happy", "sad"]].assign(test_rows=first)[::-1]
+    shuffled.to_csv("folds/faces/predictions-0.csv", index=False, float_format="%.2f")
+    outputs = D[second - 1].T
+    savemat("folds/faces/predictions-1.mat", {"Outputs": outputs, "Pre_Labels": outputs > 0.5})
+    cli("import-predictions folds --name perfect")
+    assert means()["perfect", "", "chebyshev"] < 0.005

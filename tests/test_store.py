@@ -71,3 +71,24 @@ def test_results_stored_in_format_1_open_whole(folder):
     assert ldlbench.rescore("kl")["mean"][0] == pytest.approx(
         means()["ridge", results[0].experiment.variant, "kl"]
     )
+
+
+def test_a_project_folder_can_move(cli, folder, monkeypatch):
+    Path("old").mkdir()
+    Path("toy.mat").rename("old/toy.mat")
+    monkeypatch.chdir("old")
+    cli(f"{RUN} --algo ridge")
+    monkeypatch.chdir((folder / "old").rename(folder / "new"))
+    X, D = sample("ldl", seed=1)
+    savemat("toy.mat", {"features": X, "labels": D})
+    cli(RUN)
+    assert {algo for algo, _, _ in means(dataset="toy.mat")} == {"prior", "majority"}
+    assert set(ldlbench.report().dataset) == {"toy"}
+
+
+def test_a_label_belongs_to_the_variant_last_given_it(folder):
+    for k in (3, 9):
+        ldlbench.run(
+            {"algo": "aa-knn", "label": "Ours", "set": {"k": k}}, "toy.mat", folds=2, jobs=1
+        )
+    assert set(ldlbench.report(algo="Ours", control="Ours").variant) == {"k=9"}

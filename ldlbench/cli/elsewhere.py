@@ -36,16 +36,12 @@ def export_folds(out: Path, format: str, **study: Any) -> None:
 @click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @option("--name", "NAME", "What the tables call the method.", required=True)
 @option(
-    "--threshold",
-    "SCORE",
-    "Where a multi-label score turns positive.",
-    default=0.5,
-    show_default=True,
+    "--threshold", "SCORE", "Where a multi-label score turns positive.  [default: 0.5]", type=float
 )
 @flag("--top-label-only", "The rows are one-hot picks, so leave distribution metrics blank.")
 @options.results
 def import_predictions(
-    folder: Path, name: str, threshold: float, top_label_only: bool, results: str
+    folder: Path, name: str, threshold: float | None, top_label_only: bool, results: str
 ) -> None:
     """Score predictions that were made on exported folds, and add them to the results.
 

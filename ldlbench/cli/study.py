@@ -50,7 +50,11 @@ def run(dry_run: bool, **study: Any) -> None:
     succeeded = session.execute()
     from ldlbench.reporting import summary
 
-    click.echo(summary(session.results()), nl=False)
+    click.echo(summary(results := session.results()), nl=False)
+    if reasons := [failure.reason for result in results for failure in result.failures]:
+        for reason in list(dict.fromkeys(reasons))[:5]:
+            click.echo(f"Failed {reasons.count(reason)}×: {reason}", err=True)
+        click.echo("`ldlbench failures` prints the tracebacks.", err=True)
     sys.exit(not succeeded)
 
 

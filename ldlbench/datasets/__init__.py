@@ -3,7 +3,7 @@
 from ldlbench.datasets.catalogue import Entry, catalog, expand
 from ldlbench.datasets.dataset import Dataset
 from ldlbench.datasets.download import Unavailable, fetch
-from ldlbench.datasets.load import load_dataset, read_matrix
+from ldlbench.datasets.load import load_dataset
 from ldlbench.datasets.summary import describe
 
 __all__ = [
@@ -15,5 +15,4 @@ __all__ = [
     "expand",
     "fetch",
     "load_dataset",
-    "read_matrix",
 ]

@@ -8,7 +8,7 @@ from typing import get_args
 
 import numpy as np
 
-from ldlbench.arrays import Array, Matrix, Task, compact, dense
+from ldlbench.arrays import Matrix, Task, compact, dense
 from ldlbench.datasets.artificial import generate
 from ldlbench.datasets.catalogue import Entry, locate
 from ldlbench.datasets.dataset import Dataset
@@ -40,17 +40,6 @@ def load_dataset(
     options = Options.parse(found, labels, features, task)
     dataset = _from_files([found], options)
     return replace(dataset, source=f"{found.resolve()} {options}".rstrip())
-
-
-def read_matrix(path: Path) -> Array:
-    """Read the one table of numbers in a file, without its header or ID columns."""
-    from ldlbench.datasets.readers import sole_table
-
-    table = sole_table(path)
-    for column in table.usable:
-        if column in table.faults:
-            raise UserError(table.faults[column])
-    return np.array(dense(table.values[:, table.usable]), float, order="C")
 
 
 def _catalogued(entry: Entry) -> Dataset:

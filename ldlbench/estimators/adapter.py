@@ -7,15 +7,21 @@ from sklearn.base import BaseEstimator
 from sklearn.utils import get_tags
 
 from ldlbench.arrays import Array, Matrix, Task, dense
+from ldlbench.decisions import thresholded
 from ldlbench.estimators.base import Estimator
 from ldlbench.estimators.solvers.rows import Rows
 
+_PUBLIC = ("fit", "predict", "decision_function", "predict_proba")
 _DENSE_UP_TO = 2**28  # entries, or 2 GB
 
 
 def adapt(cls: type, params: dict[str, Any], task: Task) -> Estimator:
     model = cls(**params)
-    return model if isinstance(model, Estimator) else Adapter(model=model, ranks=task != "ldl")
+    # The tuner skips the public methods of our estimators, so a subclass must not rely on them.
+    owners = {getattr(cls, name).__module__ for name in _PUBLIC if hasattr(cls, name)}
+    if isinstance(model, Estimator) and owners == {Estimator.__module__}:
+        return model
+    return Adapter(model=model, ranks=task != "ldl")
 
 
 class Adapter(Estimator):
@@ -25,10 +31,8 @@ class Adapter(Estimator):
     def __post_init__(self) -> None:
         self.gives_distribution = getattr(self.model, "gives_distribution", True)  # type: ignore[misc]
 
-    def check_params(self) -> None:
-        """The user's class checks its own."""
-
     def learn(self, train: Rows) -> None:
+        self._classes = [np.unique(column) for column in train.Y.T] if self.ranks else []
         self.model.fit(self._features(train), train.Y.copy())
 
     def infer(self, new: Rows) -> Array:
@@ -37,12 +41,14 @@ class Adapter(Estimator):
         scores = getattr(self.model, scorer)(self._features(new))
         if scorer == "predict_proba" and isinstance(scores, list) and np.ndim(scores[0]) == 2:
             # scikit-learn's multi-output classifiers give a matrix a label, a column a class.
-            pairs = zip(scores, self.model.classes_, strict=True)
+            pairs = zip(scores, getattr(self.model, "classes_", self._classes), strict=True)
             return np.column_stack([chances @ (classes == 1) for chances, classes in pairs])
         return np.asarray(dense(scores), float)
 
     def decide(self, new: Rows, scores: Array) -> Array:
-        return np.asarray(dense(self.model.predict(self._features(new))), float)
+        outputs = np.asarray(dense(self.model.predict(self._features(new))), float)
+        threshold = getattr(self.model, "decision_threshold", None)
+        return thresholded(outputs, threshold, "the class a `decision_threshold`")
 
     def _features(self, rows: Rows) -> Matrix:
         """Return a copy, which the model is free to change, and dense unless it says otherwise."""

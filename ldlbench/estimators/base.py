@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, fields
-from typing import Any, ClassVar, Self, dataclass_transform, get_args
+from typing import Any, ClassVar, Self, dataclass_transform
 
 import numpy as np
 from sklearn.base import BaseEstimator
@@ -65,9 +65,9 @@ class Estimator(BaseEstimator, ABC):
 
     def check_params(self) -> None:
         for parameter in fields(self):  # type: ignore[arg-type]
-            _, allowed = get_args(parameter.type)
-            if (value := getattr(self, parameter.name)) not in allowed:
-                raise UserError(f"{parameter.name} must be {allowed}, not {value!r}")
+            for allowed in getattr(parameter.type, "__metadata__", ()):
+                if (value := getattr(self, parameter.name)) not in allowed:
+                    raise UserError(f"{parameter.name} must be {allowed}, not {value!r}")
 
     def predict(self, X: Matrix) -> Array:
         new = self._checked_rows(X)

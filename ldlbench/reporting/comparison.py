@@ -155,7 +155,8 @@ class Comparison:
             return {}
         sizes = self._fold_sizes(dataset, self.control)
         others = [m for m in methods if m != self.control and self._fold_sizes(dataset, m) == sizes]
-        if len(sizes) < 2 or not others:
+        # Repeats of one split share their test rows, so they are one measurement.
+        if len(sizes) < 2 or not others or self.setting.protocol.startswith("split"):
             return {}
         train, test = np.sum(sizes, axis=0)
         folds = np.array([self.score(dataset, method, metric).folds for method in others])

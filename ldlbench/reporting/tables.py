@@ -121,7 +121,7 @@ def _legend(c: Comparison, rows: Sequence[Row], lines: Sequence[tuple[str, str]]
             f"•/◦: the control, {c.control}, is significantly better/worse ({test} at {ALPHA})."
         )
     elif c.control and len(c.methods) > 1:
-        sentences.append(f"No t-test against {c.control}: it needs two or more paired folds.")
+        sentences.append(f"No t-test against {c.control}: it needs two or more sets of test rows.")
     if any(BELOW_CONSTANT in cell.marks for row in rows for cell in row):
         sentences.append(BELOW_CONSTANT_LEGEND)
     if any(DASH.text == cell.text for row in rows for cell in row):

@@ -47,8 +47,9 @@ def protocol(setting: Setting) -> str:
         splits = int(found[2] or 1)
         text = "Mean ± standard deviation over" if splits > 1 else "Scores on"
         text += f" {count(splits, 'random split')} with {share(float(found[1]))} of rows held out"
-    elif setting.protocol == "split":
-        text = "Scores on each data set's own test part"
+    elif found := re.fullmatch(r"split(?:x(\d+))?", setting.protocol):
+        text = f"Mean ± standard deviation over {found[1]} fits, scored" if found[1] else "Scores"
+        text += " on each data set's own test part"
     else:
         text = f"Protocol {setting.protocol}"
     hidden = f", with {share(setting.observed)} of the training labels observed"

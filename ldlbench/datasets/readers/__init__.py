@@ -70,13 +70,25 @@ def _read_two(path: Path, label_file: Path, options: Options) -> Raw:
     if label_file == path.resolve():
         raise UserError("--labels names the file of features itself")
     try:
-        labels = sole_table(label_file)
+        labels = _sole_table(label_file)
     except UserError as error:
         raise UserError(f"{label_file.name}: {error}") from error
-    return pair(sole_table(path), labels, options.features, label_file.name)
+    return pair(_sole_table(path), labels, options.features, label_file.name)
 
 
-def sole_table(path: Path) -> Table:
+def tables(path: Path) -> dict[str, Table]:
+    """Return the variables or sheets of a file by name, or its one table."""
+    if (suffix := _suffix(path)) in _BINARY:
+        found = _BINARY[suffix](path)
+        return {
+            n: Table(matrix, found.format)
+            for n, matrix in found.matrices.items()
+            if matrix.ndim == 2
+        }
+    return spreadsheet.read_sheets(path) if suffix in _WORKBOOKS else {path.name: _sole_table(path)}
+
+
+def _sole_table(path: Path) -> Table:
     suffix = _suffix(path)
     if suffix in _BINARY:
         return variables.sole_table(_BINARY[suffix](path))
