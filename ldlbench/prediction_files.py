@@ -26,9 +26,14 @@ def read_scores(path: Path, data: Dataset, test: Array) -> Array:
             values = values[values[:, column].argsort()]
             columns = [other for other in columns if other != column]
             break
-    names = [table.names[column] for column in columns] if table.names else []
-    if names and sorted(names) == sorted(set(data.label_names)):
-        columns = [columns[names.index(name)] for name in data.label_names]
+    names = [table.names[column].casefold() for column in columns] if table.names else []
+    labels = [name.casefold() for name in data.label_names]
+    if names and sorted(names) == sorted(set(labels)):
+        columns = [columns[names.index(name)] for name in labels]
+    elif any(
+        a != b and a in labels and not a.isdecimal() for a, b in zip(names, labels, strict=False)
+    ):
+        raise UserError(f"its header has some labels' names out of order; use {', '.join(labels)}")
     scores = values[:, columns]
     if scores.shape != shape == scores.T.shape:  # as MATLAB code often has it
         scores = scores.T

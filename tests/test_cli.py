@@ -123,8 +123,10 @@ def test_a_config_holds_named_variants_and_yields_to_options(cli, folder):
     cli("run --config study/a.yaml --folds 2 --jobs 1")
     table = ldlbench.report(algo="ldl-hr")
     assert set(zip(table.label, table.variant, table.folds, strict=True)) == {
-        ("weak", "lambda1=0.001 no-tune", 2), ("", "rho=0.1 no-tune", 2), ("", "rho=0.2 no-tune", 2),
-    }  # fmt: skip
+        ("weak", "lambda1=0.001 no-tune", 2),
+        ("", "rho=0.1 no-tune", 2),
+        ("", "rho=0.2 no-tune", 2),
+    }
 
 
 @pytest.mark.parametrize(

@@ -219,7 +219,9 @@ def test_imported_files_are_matched_by_label_name_and_row_number(cli):
     cli("export-folds --dataset faces.csv --labels last:3 --folds 2 --out folds")
     first, second = (loadmat(f"folds/faces/fold-{i}.mat")["test_rows"].ravel() for i in (0, 1))
     shuffled = degrees.loc[first - 1, ["fear", "happy", "sad"]].assign(test_rows=first)[::-1]
-    shuffled.to_csv("folds/faces/predictions-0.csv", index=False, float_format="%.2f")
+    shuffled.rename(columns=str.upper).to_csv(
+        "folds/faces/predictions-0.csv", index=False, float_format="%.2f"
+    )
     outputs = D[second - 1].T
     savemat("folds/faces/predictions-1.mat", {"Outputs": outputs, "Pre_Labels": outputs > 0.5})
     cli("import-predictions folds --name perfect")
