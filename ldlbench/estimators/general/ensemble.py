@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from typing import Annotated, Any
 
 import numpy as np
+from scipy import sparse
 from scipy.optimize import nnls
+from sklearn.preprocessing import StandardScaler
 
 from ldlbench import metrics
-from ldlbench.arrays import Array
+from ldlbench.arrays import Array, Matrix, dense
 from ldlbench.estimators.base import DistributionEstimator, one_hot
 from ldlbench.estimators.general.extra_trees import RawExtraTrees
 from ldlbench.estimators.general.kernel_ridge import RawKernelRidge
@@ -22,45 +24,62 @@ from ldlbench.estimators.solvers.features import (
 )
 from ldlbench.estimators.solvers.rows import Rows
 
-# Smooth kernels come with little ridge, and sharp ones with more.
-_KERNELS = (
-    ("rbf", 0.25, (1e-2, 1e-3)),
-    ("rbf", 1.0, (1.0, 0.1, 1e-2)),
-    ("exponential", 0.5, (1e-3,)),
+# Kernel, gamma and ridge weights: on the features as given, and on standardised ones.
+_AS_GIVEN = (
+    ("rbf", 0.25, (0.1, 0.01)),
+    ("rbf", 1.0, (1.0, 0.1)),
     ("exponential", 2.0, (10.0, 1.0, 0.1)),
     ("exponential", 6.0, (1.0,)),
 )
+_STANDARDISED = (("rbf", 1.0, (0.1,)), ("rbf", 4.0, (0.1, 0.01)), ("exponential", 2.0, (0.1,)))
+_SHRINKAGE = 0.02  # spreads the weight over members that are nearly alike
 
 
 class _Ensemble(Regressor):
     n_trees: Count = 60
     random_state: Seed = 0
 
+    def lessons(self, Y: Array) -> list[Array]:
+        """Return the n×l targets that every member learns. The stack aims at the first."""
+        return [self.targets(Y)]
+
     def learn(self, train: Rows) -> None:
-        targets = self.targets(train.Y)
-        self.means_ = targets.mean(axis=0)
+        lessons = self.lessons(train.Y)
+        self.means_ = lessons[0].mean(axis=0)
         # Members learn centred targets, so the stack shrinks towards the constant prediction.
-        rows, members, left_out = Rows(train.X, targets - self.means_), [], []
-        for member in self._members():
-            left_out.append(np.ravel(member.leave_one_out(rows)).astype(np.float32))
-            member.learn(rows)
-            members.append(member)
-        weights = non_negative_weights(left_out, rows.Y.ravel())
-        self.members_ = [(w, member) for w, member in zip(weights, members, strict=True) if w]
+        centred = [lesson - lesson.mean(axis=0) for lesson in lessons]
+        taught = np.hstack([lesson / (lesson.std() or 1) for lesson in centred])
+        self.scaler_ = None if sparse.issparse(train.X) else StandardScaler().fit(train.X)
+        views, members, left_out = self._views(train.X, taught), [], []
+        for view, member in self._members():
+            parts = np.hsplit(member.leave_one_out(views[view]), len(lessons))
+            left_out += [part.astype(np.float32).ravel() for part in parts]
+            member.learn(views[view])
+            members.append((view, member))
+        weights = non_negative_weights(left_out, centred[0].ravel()).reshape(len(members), -1)
+        self.members_ = [
+            (w, *member) for w, member in zip(weights, members, strict=True) if w.any()
+        ]
 
     def infer(self, new: Rows) -> Array:
-        outputs = np.tile(self.means_, (new.X.shape[0], 1))
-        for weight, member in self.members_:
-            outputs += weight * member.infer(new)
+        outputs, views = np.tile(self.means_, (new.X.shape[0], 1)), self._views(new.X, new.Y)
+        for weights, view, member in self.members_:
+            outputs += np.tensordot(weights, np.hsplit(member.infer(views[view]), len(weights)), 1)
         return self.finish(outputs)
 
-    def _members(self) -> Iterator[Any]:
-        for kernel, gamma, alphas in _KERNELS:
-            for alpha in alphas:
-                yield RawKernelRidge(
-                    kernel=kernel, gamma=gamma, alpha=alpha, random_state=self.random_state
-                )
-        yield RawExtraTrees(n_trees=self.n_trees, min_split=2, random_state=self.random_state)
+    def _views(self, X: Matrix, Y: Array) -> list[Rows]:
+        return [Rows(X, Y), *([Rows(self.scaler_.transform(dense(X)), Y)] if self.scaler_ else [])]
+
+    def _members(self) -> Iterator[tuple[int, Any]]:
+        seed = self.random_state
+        for view, kernels in enumerate([_AS_GIVEN, _STANDARDISED if self.scaler_ else ()]):
+            for kernel, gamma, alphas in kernels:
+                for alpha in alphas:
+                    yield (
+                        view,
+                        RawKernelRidge(kernel=kernel, gamma=gamma, alpha=alpha, random_state=seed),
+                    )
+        yield 0, RawExtraTrees(n_trees=self.n_trees, min_split=2, random_state=seed)
 
 
 def non_negative_weights(predictions: list[Array], targets: Array) -> Array:
@@ -68,7 +87,7 @@ def non_negative_weights(predictions: list[Array], targets: Array) -> Array:
     gram = np.array(
         [[np.einsum("i,i", a, b, dtype=float) for a in predictions] for b in predictions]
     )
-    root = inverse_root(gram, 1e-6 * gram.diagonal().mean())
+    root = inverse_root(gram + _SHRINKAGE * np.diag(gram.diagonal()), 0)
     return nnls(np.linalg.inv(root).T, root @ [a @ targets for a in predictions])[0]
 
 
@@ -79,13 +98,13 @@ def _metric_of(task: str) -> OneOf:
 class LDLEnsemble(_Ensemble, DistributionEstimator):
     """Stacks kernel ridge models and extra trees by their leave-one-out predictions.
 
-    They learn the top label if `select_by` is the 0/1 loss or accuracy, and else the degrees.
+    The stack aims at the top label if `select_by` is the 0/1 loss or accuracy, else at the degrees.
     """
 
     select_by: Annotated[str, _metric_of("ldl")] = "zero-one"
 
-    def targets(self, Y: Array) -> Array:
-        return one_hot(Y) if self.select_by in ("zero-one", "accuracy") else Y
+    def lessons(self, Y: Array) -> list[Array]:
+        return [one_hot(Y), Y] if self.select_by in ("zero-one", "accuracy") else [Y]
 
     def finish(self, outputs: Array) -> Array:
         return as_distributions(outputs)
