@@ -38,19 +38,24 @@ def baselines(table, title):
 
 
 def main():
-    table = joined("ldl.csv", "ldl-classification.csv", "algo")
-    # The LDL-HR paper selects for classification, so compare with our runs that do.
-    baselines(table.query("select_by == 'zero-one' and metric == 'zero-one'"), "0/1 loss")
+    table = joined("ldl-hr-paper.csv", "ldl-classification.csv", "algo")
+    table = table[table.variant.isin(["", "select-by=zero-one"])]
+    baselines(table.query("metric == 'zero-one'"), "0/1 loss, under the LDL-HR paper's protocol")
+    table = joined("ldl.csv", "ldl-classification.csv")
+    table = table.query("metric == 'zero-one' and variant == '' and `algo printed` == 'ldl-hr'")
+    means = table.groupby("algo")[["mean", "mean printed"]].mean().sort_values("mean")
+    means.columns = ["ours", "the paper's LDL-HR"]
+    show("Mean 0/1 loss, 10-fold", means[:5].reset_index().to_dict("records"))
     table = joined("ldl.csv", "ldl-distribution-metrics.csv", "algo")
     baselines(table.query("variant == '' and metric == 'kl'"), "KL")
 
-    table = joined("multilabel.csv", "multilabel-missing-labels.csv", "observed").query(
+    table = joined("glocal-paper.csv", "multilabel-missing-labels.csv", "observed").query(
         "metric == 'ranking-loss'"
     )
     same = table[table.algo == table["algo printed"]]
     baselines(
         same.assign(algo=(same.algo + " " + same.variant).str.strip()),
-        "Ranking loss with missing labels",
+        "Ranking loss with missing labels, on 3,000/2,000 splits",
     )
     cell = ["dataset", "observed"]
     glocal = same.query("algo == 'glocal'").set_index(cell)

@@ -5,6 +5,7 @@ set -euo pipefail
 cd "$(dirname "$0")"
 
 yahoo=arts,business,computers,education,entertainment,health,recreation,reference,science,social,society
+published="--dataset business,computers,education,health,science,social --observed 0.3,0.7 --test-size 0.4"
 missing="--dataset $yahoo --observed 0.3,0.7"
 
 # Status 1 means that a data set could not be had or a fold failed, which the tables mark.
@@ -12,33 +13,36 @@ run() { ldlbench run --results "runs/$1" --time-limit 600 "${@:2}" || [ $? = 1 ]
 report() { ldlbench report --results "runs/$1" --out "$2" "${@:3}"; }
 
 runs() {
-    run paper --config ldl-hr-tables
-    run multilabel --algo glocal,ridge $missing
-    run multilabel --algo glocal --no-tune $missing
     run ldl --algo all --dataset ldl
     run ldl --algo ensemble --select-by kl --dataset ldl
+    run paper --config ldl-hr-tables
     run paper --config ldl-hr-ablation
     run sensitivity --config ldl-hr-sensitivity
-    run multilabel --algo leml,br-logistic $missing
+    run glocal --algo glocal --no-tune $published
+    run glocal --algo glocal $published
+    run multilabel --algo glocal --no-tune $missing
+    run multilabel --algo glocal,ridge $missing
     run multilabel --algo all --dataset multilabel
 }
 
 tables() {
-    paper=ldl-hr,lr,svm,sa-bfgs,ldl-svr,edl-lrl,ldl-scl,ldl4c,majority
+    paper=ldl-hr,lr,svm,sa-bfgs,ldl-svr,edl-lrl,ldl-scl,ldl4c,prior,majority
     classification=zero-one,error-probability
     report ldl ldl.csv
-    report multilabel multilabel.csv
+    report ldl ldl.md --metric zero-one,kl
     report paper ldl-hr-paper.csv --metric $classification
     report paper ldl-hr-paper.md --algo $paper --metric $classification --control ldl-hr --published
     report paper ldl-hr-ablation.md --algo ldl-hr,ldl-h,ldl-l1,sa-bfgs --metric $classification --control ldl-h
-    report sensitivity runs/figures/sensitivity --metric zero-one --figures png
     report sensitivity ldl-hr-sensitivity.md --metric zero-one
-    report ldl ldl.md --metric zero-one,kl --times
-    report ldl runs/figures/ldl --metric zero-one,kl --figures png
-    report multilabel multilabel.md --metric ranking-loss,micro-f1
-    report multilabel glocal.md --algo glocal,ridge,leml,br-logistic,prior --dataset $yahoo \
-        --metric ranking-loss,recovery-ranking-loss --control glocal --published
-    report multilabel runs/figures/multilabel --metric ranking-loss --figures png
+    report glocal glocal-paper.csv --metric ranking-loss,auc,coverage
+    report glocal glocal-paper.md --metric ranking-loss --published
+    report multilabel multilabel.csv
+    report multilabel multilabel.md --metric ranking-loss,micro-f1,recovery-ranking-loss
+
+    # The report draws many figures; keep the main ones.
+    report ldl runs/figures --metric zero-one,kl --figures png
+    report sensitivity runs/figures/sensitivity --metric zero-one --figures png
+    report multilabel runs/figures --metric ranking-loss --figures png
 }
 
 for half in ${1:-runs tables}; do "$half"; done
