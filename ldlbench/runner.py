@@ -4,9 +4,9 @@ import logging
 import warnings
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from typing import Any
 
-from joblib import Parallel, cpu_count, delayed
+from joblib import Parallel, cpu_count, delayed, parallel_config
+from joblib.parallel import get_active_backend
 from tqdm import tqdm
 
 from ldlbench.datasets import Dataset
@@ -31,13 +31,13 @@ def execute(
         return 0
     failed = 0
     with (
-        _backend(jobs, scheduler) as backend,
+        _backend(jobs, scheduler),
         closing(Sandboxes()) as sandboxes,
         tqdm(total=len(work), unit="fold", disable=None, leave=False, smoothing=0.1) as progress,
         warnings.catch_warnings(),
     ):
         warnings.filterwarnings("ignore", r".*tasks .* (cancelled|not used)", module="joblib")
-        parallel = Parallel(return_as="generator_unordered", batch_size=1, **backend)
+        parallel = Parallel(return_as="generator_unordered", batch_size=1)
         calls = (delayed(sandboxes.run)(job, data, time_limit) for job, data in work)
         with closing(parallel(calls)) as outcomes:
             for done, (job, outcome) in enumerate(outcomes, start=1):
@@ -55,9 +55,10 @@ def execute(
 
 
 @contextmanager
-def _backend(jobs: int | None, scheduler: str | None) -> Iterator[dict[str, Any]]:
+def _backend(jobs: int | None, scheduler: str | None) -> Iterator[None]:
     if scheduler is None:
-        yield {"backend": "threading", "n_jobs": jobs or cpu_count()}
+        with parallel_config("threading", n_jobs=jobs or cpu_count()):
+            yield
         return
     try:
         from distributed import Client
@@ -77,4 +78,9 @@ def _backend(jobs: int | None, scheduler: str | None) -> Iterator[dict[str, Any]
         if not client.nthreads():
             log.info("waiting for a worker to join %s", scheduler)
             client.wait_for_workers(1)
-        yield {"backend": "dask", "n_jobs": jobs or -1}
+        with parallel_config("dask", n_jobs=-1):
+            # joblib works here, not on the cluster, if it counts only one thread there. The
+            # count also sets how many tasks are queued, so leave room for workers that join later.
+            threads = max(sum(client.nthreads().values()), jobs or 8, 2)
+            get_active_backend()[0].effective_n_jobs = lambda n_jobs: threads
+            yield

@@ -155,9 +155,10 @@ def test_a_dask_cluster_gives_local_scores_though_a_worker_is_killed(
     }
     start(f"scheduler --port {port} {quiet}", **elsewhere)
     start(f"worker {address} --nthreads 1 {quiet}", **elsewhere)
-    start(f"worker {address} --nthreads 1 {quiet}", **elsewhere)
     run = start(f"{RUN} --algo ldl-hr --scheduler {address}")
     wait_until(lambda: any(hold.parent.glob("hold?*")))
+    assert not run.children()  # even a cluster of one thread does the work itself
+    start(f"worker {address} --nthreads 1 {quiet}", **elsewhere)
     Path("mine.py").rename("away.py")
     psutil.Process(int(next(hold.parent.glob("hold?*")).name[4:])).parent().kill()
     hold.unlink()

@@ -22,13 +22,25 @@ def test_objective_never_rises_and_beats_the_reference(
 ):
     X, Y = sample("multilabel", rows=150, features=20, labels=labels, density=density)
     Y, plain = hidden(Y, missing), reference("glocal")
-    model = GLOCAL(n_latent=6, **weights).fit(X, Y)
+    # On so few rows the reference converges fully, past plateaus where our default stops.
+    model = GLOCAL(n_latent=6, tol=1e-7, max_iter=300, **weights).fit(X, Y)
     ours = reference_objective(plain, model, X, Y, weights)
     assert model.objective_[-1] == pytest.approx(ours, rel=1e-4)
     assert (np.diff(model.objective_) <= 1e-6 * ours).all()
     theirs = plain.fit(X, Y, model.groups_, k=6, **weights)
     assert ours <= 1.001 * plain.objective(
         *theirs, model.groups_, X, Y, plain.Weights.of(X, Y, 6, 3, **weights)
+    )
+
+
+@pytest.mark.parametrize("weights", [{}, STRONG])
+def test_the_default_stop_beats_the_reference_on_real_data(reference, weights):
+    X, Y = reference("data").load("emotions")
+    Y, plain = hidden(Y, 0.7), reference("glocal")
+    model = GLOCAL(**weights).fit(X, Y)
+    theirs, w = plain.fit(X, Y, model.groups_, **weights), plain.Weights.of(X, Y, 20, 3, **weights)
+    assert reference_objective(plain, model, X, Y, weights) <= plain.objective(
+        *theirs, model.groups_, X, Y, w
     )
 
 
