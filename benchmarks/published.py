@@ -5,6 +5,7 @@ from pathlib import Path
 import pandas as pd
 
 from benchmarks.common import SHARED, show
+from ldlbench.metrics import METRICS
 
 RESULTS = Path(__file__).parents[1] / "results"
 
@@ -16,8 +17,10 @@ def joined(ours, theirs, *keys):
 
 
 def baselines(table, title):
-    """For metrics where lower is better."""
-    table = table.assign(gap=(table["mean"] - table["mean printed"]) / table["std printed"])
+    better = table.metric.map(lambda name: -1 if METRICS[name].higher_is_better else 1)
+    table = table.assign(
+        gap=better * (table["mean"] - table["mean printed"]) / table["std printed"]
+    )
     rows = [
         {
             "method": algo,
@@ -27,27 +30,26 @@ def baselines(table, title):
             "ours": cells["mean"].mean(),
             "published": cells["mean printed"].mean(),
             "worse by over 2 published SD": ", ".join(
-                f"{cell.dataset} {cell.mean:.4g} ({printed:.4g})"
-                for cell, printed in zip(cells.itertuples(), cells["mean printed"], strict=True)
-                if cell.gap > 2
+                f"{cell['dataset']} {cell['mean']:.4g} ({cell['mean printed']:.4g})"
+                for _, cell in cells[cells.gap > 2].iterrows()
             ),
         }
         for (algo, source, metric), cells in table.groupby(["algo", "source", "metric"])
     ]
-    show(title, rows)
+    show(title, rows, f"{(table.gap > 2).sum()} of {len(table)} figures are worse by over 2 SD.")
 
 
 def main():
     table = joined("ldl-hr-paper.csv", "ldl-classification.csv", "algo")
     table = table[table.variant.isin(["", "select-by=zero-one"])]
-    baselines(table.query("metric == 'zero-one'"), "0/1 loss, under the LDL-HR paper's protocol")
+    baselines(table, "Classification, under the LDL-HR paper's protocol")
     table = joined("ldl.csv", "ldl-classification.csv")
     table = table.query("metric == 'zero-one' and variant == '' and `algo printed` == 'ldl-hr'")
     means = table.groupby("algo")[["mean", "mean printed"]].mean().sort_values("mean")
     means.columns = ["ours", "the paper's LDL-HR"]
     show("Mean 0/1 loss, 10-fold", means[:5].reset_index().to_dict("records"))
     table = joined("ldl.csv", "ldl-distribution-metrics.csv", "algo")
-    baselines(table.query("variant == '' and metric == 'kl'"), "KL")
+    baselines(table.query("variant == ''"), "Distribution metrics, 10-fold")
 
     table = joined("glocal-paper.csv", "multilabel-missing-labels.csv", "observed").query(
         "metric == 'ranking-loss'"

@@ -16,7 +16,7 @@ runs() {
     run ldl --algo all --dataset ldl
     run ldl --algo ensemble --select-by kl --dataset ldl
     run paper --config ldl-hr-tables
-    run paper --config ldl-hr-ablation
+    run ablation --config ldl-hr-ablation
     run sensitivity --config ldl-hr-sensitivity
     run glocal --algo glocal --no-tune $published
     run glocal --algo glocal $published
@@ -26,13 +26,12 @@ runs() {
 }
 
 tables() {
-    paper=ldl-hr,lr,svm,sa-bfgs,ldl-svr,edl-lrl,ldl-scl,ldl4c,prior,majority
     classification=zero-one,error-probability
     report ldl ldl.csv
     report ldl ldl.md --metric zero-one,kl
     report paper ldl-hr-paper.csv --metric $classification
-    report paper ldl-hr-paper.md --algo $paper --metric $classification --control ldl-hr --published
-    report paper ldl-hr-ablation.md --algo ldl-hr,ldl-h,ldl-l1,sa-bfgs --metric $classification --control ldl-h
+    report paper ldl-hr-paper.md --metric $classification --control ldl-hr --published
+    report ablation ldl-hr-ablation.md --metric $classification --control ldl-h
     report sensitivity ldl-hr-sensitivity.md --metric zero-one
     report glocal glocal-paper.csv --metric ranking-loss,auc,coverage
     report glocal glocal-paper.md --metric ranking-loss --published
@@ -43,6 +42,10 @@ tables() {
     report ldl runs/figures --metric zero-one,kl --figures png
     report sensitivity runs/figures/sensitivity --metric zero-one --figures png
     report multilabel runs/figures --metric ranking-loss --figures png
+    mkdir -p figures
+    cp runs/figures/*ldl-cv-10-{mismatch,*-critical-difference}.png figures/
+    cp runs/figures/sensitivity/*-sensitivity-*.png figures/
+    cp runs/figures/*multilabel-cv-10-{by-share-*,ranking-loss-critical-difference}.png figures/
 }
 
 for half in ${1:-runs tables}; do "$half"; done
