@@ -14,6 +14,7 @@ from ldlbench.metrics import METRICS, find_metric
 from ldlbench.options import listed
 from ldlbench.own_methods import load_checked, locate
 from ldlbench.reporting import Query, as_csv, selected
+from ldlbench.reporting.records import identity
 from ldlbench.scoring import Prediction
 from ldlbench.store import Result, Store
 
@@ -91,11 +92,11 @@ def _apply(name: str, scorer: Scorer, truth: Array, prediction: Prediction) -> f
 
 
 def _stored(query: Query, result: Result) -> Iterator[tuple[int, Array, Prediction, Array]]:
+    store = Store(query.results)
     for fold in result.folds:
-        arrays = Store(query.results).arrays(result.experiment.key, fold.index)
+        arrays = store.arrays(result.experiment.key, fold.index)
         yield fold.index, arrays["rows"], *Prediction.from_arrays(arrays)
 
 
 def _described(result: Result) -> dict[str, Any]:
-    names = ("dataset", "algo", "variant", "protocol", "seed", "select_by", "scale", "observed")
-    return {name: getattr(result.experiment, name) for name in names} | {"folds": len(result.folds)}
+    return identity(result.experiment) | {"folds": len(result.folds)}

@@ -93,9 +93,11 @@ def _recipe(method: Method, variant: Variant, common: Variant) -> Recipe:
     grid: Grid = {}
     for layer in (common, variant):
         for name, values in _own(method, {name: (value,) for name, value in layer.fixed.items()}):
-            fixed[name], _ = values[0], grid.pop(name, None)
+            fixed[name] = values[0]
+            grid.pop(name, None)
         for name, values in _own(method, layer.grid):
-            grid[name], _ = values, fixed.pop(name, None)
+            grid[name] = values
+            fixed.pop(name, None)
     stages = _stages(method.stages if variant.tune else (), fixed, grid)
     recipe = Recipe(
         method, fixed, stages, label=variant.label, optional=str(variant.algo).lower() == "all"

@@ -70,14 +70,16 @@ def _over(config: dict[str, Any], options: dict[str, Any]) -> dict[str, Any]:
     if options.keys() & {"protocol", "folds", "test_size"} and kind_of(options) != kind_of(config):
         replaced = ("protocol", "folds", "test_size", "repeats")
         config = {name: value for name, value in config.items() if name not in replaced}
-    readers: dict[str, Any] = {"set": settings_of, "grid": grid_of}
-    new = {option: read(options.get(option)) for option, read in readers.items()}
-    for option, read in readers.items():
-        old = read(config.get(option))
-        new[option] = {n: v for n, v in old.items() if n not in new["set"] | new["grid"]} | new[
-            option
-        ]
-    return config | options | new
+    fixed, grid = settings_of(options.get("set")), grid_of(options.get("grid"))
+
+    def kept(old: dict[str, Any]) -> dict[str, Any]:
+        return {name: value for name, value in old.items() if name not in fixed | grid}
+
+    parameters = {
+        "set": kept(settings_of(config.get("set"))) | fixed,
+        "grid": kept(grid_of(config.get("grid"))) | grid,
+    }
+    return config | options | parameters
 
 
 def _shard(text: str) -> tuple[int, int]:

@@ -12,10 +12,11 @@ from ldlbench.reporting.comparison import Comparison
 from ldlbench.reporting.published import Printed, printed_for
 from ldlbench.reporting.query import Query
 from ldlbench.reporting.scores import FIT, TUNE
+from ldlbench.store import Experiment
 
 Record = dict[str, Any]
 
-_FROM_EXPERIMENT = ("dataset", "algo", "variant", "protocol", "seed", "select_by", "scale")
+_IDENTITY = ("dataset", "algo", "variant", "protocol", "seed", "select_by", "scale", "observed")
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
@@ -36,6 +37,11 @@ def records(comparisons: Sequence[Comparison], query: Query) -> list[Record]:
     return found
 
 
+def identity(experiment: Experiment) -> Record:
+    """Return the columns that say which result a record is about."""
+    return {column: getattr(experiment, column) for column in _IDENTITY}
+
+
 def _printed(c: Comparison, query: Query) -> list[Printed]:
     return printed_for(c, _metrics(c), only_ours=bool(query.algos))
 
@@ -52,8 +58,7 @@ def _measured(c: Comparison, query: Query) -> Iterator[Record]:
         for metric in [*ranked, *bounds, *[FIT, TUNE] * query.times]:
             score = cell[metric]
             standing = c.standing(dataset, metric) if metric in ranked else None
-            record = {column: getattr(e, column) for column in _FROM_EXPERIMENT} | {
-                "observed": e.observed,
+            record = identity(e) | {
                 "metric": metric,
                 "mean": None if isnan(score.mean) else score.mean,
                 "std": None if isnan(score.std) else score.std,

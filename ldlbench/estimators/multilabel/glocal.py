@@ -75,11 +75,10 @@ class _Glocal(MultiLabelEstimator):
         }
 
     def _group_shares(self) -> Array:
-        return np.bincount(self.groups_, minlength=len(self.Z_)) / len(self.groups_)
+        return np.bincount(self.groups_, minlength=self.n_groups) / len(self.groups_)
 
     def _weights(self, train: Rows, labels: SignedLabels) -> Weights:
         (n, d), k, observed = train.X.shape, self.n_latent, max(labels.observed, 1)
-        shares = np.bincount(self.groups_, minlength=self.n_groups) / n
         return Weights(
             a=float(self.alpha * observed / (k * n)),
             r_u=float(self.ridge * observed / (len(labels.S) * k)),
@@ -89,7 +88,7 @@ class _Glocal(MultiLabelEstimator):
             correlation=observed
             / n**2
             * (
-                getattr(self, "global_weight", 0) * shares
+                getattr(self, "global_weight", 0) * self._group_shares()
                 + getattr(self, "local_weight", 0) * self.n_groups**2 * np.eye(self.n_groups)
             ),
         )
