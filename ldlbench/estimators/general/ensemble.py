@@ -14,14 +14,8 @@ from ldlbench.estimators.base import DistributionEstimator, one_hot
 from ldlbench.estimators.general.extra_trees import RawExtraTrees
 from ldlbench.estimators.general.kernel_ridge import RawKernelRidge
 from ldlbench.estimators.general.regression import MultiLabelRegressor, Regressor, as_distributions
-from ldlbench.estimators.parameters import (
-    Count,
-    OneOf,
-    Seed,
-)
-from ldlbench.estimators.solvers.features import (
-    inverse_root,
-)
+from ldlbench.estimators.parameters import Count, OneOf, Seed
+from ldlbench.estimators.solvers.cholesky import inverse_root
 from ldlbench.estimators.solvers.rows import Rows
 
 # Kernel, gamma and ridge weights: on the features as given, and on standardised ones.

@@ -1,5 +1,7 @@
 """Kernel ridge regression, tuned by leave-one-out."""
 
+from functools import cached_property
+
 import numpy as np
 
 from ldlbench.arrays import Array
@@ -9,9 +11,7 @@ from ldlbench.estimators.general.regression import (
     Regressor,
 )
 from ldlbench.estimators.parameters import Count, Kernel, Positive, Seed
-from ldlbench.estimators.solvers.features import (
-    inverse_root,
-)
+from ldlbench.estimators.solvers.cholesky import Cholesky
 from ldlbench.estimators.solvers.kernels import KernelMap, Landmarks, kernel_map, kernel_matrix
 from ldlbench.estimators.solvers.least_squares import fit_ridge, left_out_ridge
 from ldlbench.estimators.solvers.linear import Linear
@@ -64,15 +64,19 @@ class _DualSystem:
 
     def __init__(self, train: Rows, kernel: str, gamma: float, alpha: float) -> None:
         K = train.shared(kernel_matrix, train.shared(Landmarks, EXACT_UP_TO, 0), kernel, gamma)
-        self._root = inverse_root(K, alpha)
-        self._of_ones = self._root.sum(axis=1) @ self._root
-        inverse_diagonal = np.einsum("ij,ij->j", self._root, self._root)
-        # A row's leave-one-out residual is its c over this.
-        self.diagonal = (inverse_diagonal - self._of_ones**2 / self._of_ones.sum()).clip(1e-12)
+        self._factor = Cholesky(K, alpha)
+        self._of_ones = self._factor.solve(np.ones(len(K), K.dtype))
+
+    @cached_property
+    def diagonal(self) -> Array:
+        """A row's leave-one-out residual is its c over this."""
+        root = self._factor.inverse_root
+        inverse_diagonal = np.einsum("ij,ij->j", root, root)
+        return (inverse_diagonal - self._of_ones**2 / self._of_ones.sum()).clip(1e-12)
 
     def solve(self, targets: Array) -> Linear:
         means = targets.mean(axis=0)
-        coef = ((targets - means).T.astype(np.float32) @ self._root.T @ self._root).astype(float)
+        coef = self._factor.solve((targets - means).T.astype(np.float32)).astype(float)
         shift = coef.sum(axis=1) / self._of_ones.sum(dtype=float)
         return Linear(coef - np.outer(shift, self._of_ones), means + shift)
 

@@ -6,20 +6,12 @@ import numpy as np
 from scipy.special import softmax
 
 from ldlbench.arrays import Array
-from ldlbench.estimators.base import (
-    DistributionEstimator,
-)
+from ldlbench.estimators.base import DistributionEstimator
 from ldlbench.estimators.ldl import terms
 from ldlbench.estimators.ldl.softmax import through_softmax
 from ldlbench.estimators.ldl.terms import Truth
-from ldlbench.estimators.parameters import (
-    Count,
-    NonNegative,
-    Seed,
-)
-from ldlbench.estimators.solvers.features import (
-    Features,
-)
+from ldlbench.estimators.parameters import Count, NonNegative, Seed
+from ldlbench.estimators.solvers.features import Features
 from ldlbench.estimators.solvers.lbfgs import Objective, minimize
 from ldlbench.estimators.solvers.linear import Linear
 from ldlbench.estimators.solvers.rows import Rows

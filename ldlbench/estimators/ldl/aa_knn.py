@@ -2,9 +2,7 @@
 
 from ldlbench.arrays import Array
 from ldlbench.estimators.base import DistributionEstimator
-from ldlbench.estimators.parameters import (
-    Count,
-)
+from ldlbench.estimators.parameters import Count
 from ldlbench.estimators.solvers.distances import Points, nearest, sum_over
 from ldlbench.estimators.solvers.rows import Rows
 

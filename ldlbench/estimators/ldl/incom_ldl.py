@@ -4,10 +4,7 @@ import numpy as np
 
 from ldlbench.arrays import Array
 from ldlbench.estimators.base import DistributionEstimator
-from ldlbench.estimators.parameters import (
-    Count,
-    NonNegative,
-)
+from ldlbench.estimators.parameters import Count, NonNegative
 from ldlbench.estimators.solvers.least_squares import fit_ridge
 from ldlbench.estimators.solvers.rows import Rows
 

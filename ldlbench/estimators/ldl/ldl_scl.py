@@ -6,26 +6,14 @@ import numpy as np
 from scipy.special import softmax
 
 from ldlbench.arrays import Array
-from ldlbench.estimators.base import (
-    DistributionEstimator,
-)
+from ldlbench.estimators.base import DistributionEstimator
 from ldlbench.estimators.ldl import terms
 from ldlbench.estimators.ldl.softmax import through_softmax
 from ldlbench.estimators.ldl.terms import Truth
-from ldlbench.estimators.parameters import (
-    Count,
-    CountOrZero,
-    NonNegative,
-    Positive,
-    Seed,
-)
-from ldlbench.estimators.solvers.distances import (
-    label_groups,
-)
-from ldlbench.estimators.solvers.features import (
-    beside,
-)
-from ldlbench.estimators.solvers.least_squares import fit_ridge_once
+from ldlbench.estimators.parameters import Count, CountOrZero, NonNegative, Positive, Seed
+from ldlbench.estimators.solvers.distances import label_groups
+from ldlbench.estimators.solvers.features import beside
+from ldlbench.estimators.solvers.least_squares import fit_ridge
 from ldlbench.estimators.solvers.linear import Linear, fit_linear
 from ldlbench.estimators.solvers.rows import Rows
 
@@ -51,7 +39,7 @@ class LDLSCL(DistributionEstimator):
     def learn(self, train: Rows) -> None:
         settings = (self.lambda1, self.lambda2, self.lambda3, self.n_groups, self.n_rounds)
         W, V, codes = train.shared(_alternate, *settings, self.random_state)
-        through_codes = fit_ridge_once(train, codes.T @ V.T, self.code_ridge)
+        through_codes = fit_ridge(train, codes.T @ V.T, self.code_ridge, tol=1e-4)
         self.model_ = Linear(W + through_codes.coef, through_codes.intercept)
 
     def infer(self, new: Rows) -> Array:

@@ -6,20 +6,9 @@ import numpy as np
 from scipy.special import log_expit, logit, softmax
 
 from ldlbench.arrays import Array
-from ldlbench.estimators.base import (
-    DistributionEstimator,
-)
-from ldlbench.estimators.parameters import (
-    Count,
-    KernelOrLinear,
-    NonNegative,
-    Positive,
-    Seed,
-)
-from ldlbench.estimators.solvers.kernels import (
-    kernel_map,
-    mapped,
-)
+from ldlbench.estimators.base import DistributionEstimator
+from ldlbench.estimators.parameters import Count, KernelOrLinear, NonNegative, Positive, Seed
+from ldlbench.estimators.solvers.kernels import kernel_map, mapped
 from ldlbench.estimators.solvers.linear import Linear, fit_linear
 from ldlbench.estimators.solvers.rows import Rows
 

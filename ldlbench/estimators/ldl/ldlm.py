@@ -5,9 +5,7 @@ from ldlbench.estimators.ldl import terms
 from ldlbench.estimators.ldl.softmax import SoftmaxModel
 from ldlbench.estimators.ldl.terms import Truth
 from ldlbench.estimators.parameters import NonNegative, Positive
-from ldlbench.estimators.solvers.features import (
-    with_constant,
-)
+from ldlbench.estimators.solvers.features import with_constant
 from ldlbench.estimators.solvers.rows import Rows
 
 

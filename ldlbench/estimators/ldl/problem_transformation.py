@@ -6,17 +6,9 @@ from scipy.special import expit, log_expit, softmax
 
 from ldlbench.arrays import Array, Matrix, dense
 from ldlbench.estimators.base import DistributionEstimator
-from ldlbench.estimators.parameters import (
-    Count,
-    KernelOrLinear,
-    Positive,
-    Seed,
-)
+from ldlbench.estimators.parameters import Count, KernelOrLinear, Positive, Seed
 from ldlbench.estimators.solvers.binary import LOGISTIC, SVM, fit_classifiers
-from ldlbench.estimators.solvers.kernels import (
-    kernel_map,
-    mapped,
-)
+from ldlbench.estimators.solvers.kernels import kernel_map, mapped
 from ldlbench.estimators.solvers.linear import Linear
 from ldlbench.estimators.solvers.rows import Rows
 

@@ -8,9 +8,7 @@ from ldlbench.arrays import Array
 from ldlbench.estimators.base import DistributionEstimator
 from ldlbench.estimators.ldl.terms import Truth
 from ldlbench.estimators.parameters import Count
-from ldlbench.estimators.solvers.features import (
-    Features,
-)
+from ldlbench.estimators.solvers.features import Features
 from ldlbench.estimators.solvers.rows import Rows
 
 

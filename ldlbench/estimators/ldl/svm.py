@@ -9,11 +9,7 @@ from sklearn.svm import LinearSVC
 
 from ldlbench.arrays import Array
 from ldlbench.estimators.base import DistributionEstimator, one_hot
-from ldlbench.estimators.parameters import (
-    Count,
-    Positive,
-    Seed,
-)
+from ldlbench.estimators.parameters import Count, Positive, Seed
 from ldlbench.estimators.solvers.linear import Linear
 from ldlbench.estimators.solvers.rows import Rows
 

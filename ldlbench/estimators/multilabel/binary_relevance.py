@@ -4,9 +4,7 @@ from scipy.special import expit
 
 from ldlbench.arrays import Array
 from ldlbench.estimators.base import MultiLabelEstimator, ever_observed
-from ldlbench.estimators.parameters import (
-    Positive,
-)
+from ldlbench.estimators.parameters import Positive
 from ldlbench.estimators.solvers.binary import LOGISTIC, SVM, Classifier, fit_classifiers
 from ldlbench.estimators.solvers.rows import Rows
 

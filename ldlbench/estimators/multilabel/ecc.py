@@ -5,11 +5,7 @@ from scipy.special import expit
 
 from ldlbench.arrays import Array, Matrix
 from ldlbench.estimators.base import MultiLabelEstimator, ever_observed
-from ldlbench.estimators.parameters import (
-    Count,
-    Positive,
-    Seed,
-)
+from ldlbench.estimators.parameters import Count, Positive, Seed
 from ldlbench.estimators.solvers.binary import LOGISTIC, fit_classifiers
 from ldlbench.estimators.solvers.features import beside
 from ldlbench.estimators.solvers.linear import Linear

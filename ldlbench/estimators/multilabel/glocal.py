@@ -5,13 +5,7 @@ import numpy as np
 from ldlbench.arrays import Array, Matrix
 from ldlbench.estimators.base import MultiLabelEstimator
 from ldlbench.estimators.multilabel.glocal_descent import Descent, SignedLabels, Weights
-from ldlbench.estimators.parameters import (
-    Count,
-    Flag,
-    NonNegative,
-    Positive,
-    Seed,
-)
+from ldlbench.estimators.parameters import Count, Flag, NonNegative, Positive, Seed
 from ldlbench.estimators.solvers.distances import feature_groups
 from ldlbench.estimators.solvers.rows import Rows
 

@@ -6,8 +6,9 @@ import numpy as np
 
 from ldlbench.arrays import Array
 from ldlbench.estimators.base import ever_observed, observed_means
+from ldlbench.estimators.solvers.cholesky import inverse_root
 from ldlbench.estimators.solvers.conjugate_gradients import conjugate_gradients
-from ldlbench.estimators.solvers.features import Features, Whitener, inverse_root
+from ldlbench.estimators.solvers.features import Features, Whitener
 from ldlbench.estimators.solvers.lbfgs import minimize
 from ldlbench.estimators.solvers.rows import Rows
 

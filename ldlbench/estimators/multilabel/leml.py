@@ -5,14 +5,10 @@ from scipy import sparse
 
 from ldlbench.arrays import Array, Matrix
 from ldlbench.estimators.base import MultiLabelEstimator
-from ldlbench.estimators.parameters import (
-    Count,
-    Positive,
-    PositiveShare,
-    Seed,
-)
+from ldlbench.estimators.parameters import Count, Positive, PositiveShare, Seed
+from ldlbench.estimators.solvers.cholesky import inverse_root
 from ldlbench.estimators.solvers.conjugate_gradients import conjugate_gradients
-from ldlbench.estimators.solvers.features import Features, inverse_root
+from ldlbench.estimators.solvers.features import Features
 from ldlbench.estimators.solvers.rows import Rows
 
 _ROTATE_UP_TO = 2048  # features; past this the preconditioner is diagonal

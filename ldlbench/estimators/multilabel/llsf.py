@@ -6,16 +6,13 @@ from ldlbench.arrays import Array
 from ldlbench.estimators.base import MultiLabelEstimator
 from ldlbench.estimators.multilabel.proximal import (
     Moments,
+    extrapolated,
     momenta,
     ridge_start,
     soft_threshold,
     spectral_norm,
 )
-from ldlbench.estimators.parameters import (
-    Count,
-    NonNegative,
-    Positive,
-)
+from ldlbench.estimators.parameters import Count, NonNegative, Positive
 from ldlbench.estimators.solvers.rows import Rows
 
 
@@ -38,16 +35,22 @@ class LLSF(MultiLabelEstimator):
         nudged /= np.linalg.norm(nudged, axis=0)
         R = (self.alpha * (1 - nudged.T @ nudged)).astype(np.float32)
         lipschitz = (2 * data.xx_norm**2 + 2 * spectral_norm(R) ** 2) ** 0.5 or 1.0
-        W = previous = train.shared(ridge_start, self.gamma)
-        # The gradient is linear, so the one at the extrapolated point needs no product.
-        gradient = previous_gradient = data.times_xx(W) + R @ W - data.yx
+
+        def gradient_at(W: Array) -> Array:
+            gradient = data.times_xx(W)
+            gradient += R @ W
+            gradient -= data.yx
+            return gradient
+
+        W = train.shared(ridge_start, self.gamma)
+        # A gradient step is linear in W, so it can be extrapolated with no further product.
+        stepped = last_stepped = W - gradient_at(W) / lipschitz
         monitored = np.inf
         for momentum in momenta(self.max_iter):
-            ahead = W + momentum * (W - previous)
-            slope = gradient + momentum * (gradient - previous_gradient)
-            W, previous = soft_threshold(ahead - slope / lipschitz, self.beta / lipschitz), W
-            gradient, previous_gradient = data.times_xx(W) + R @ W - data.yx, gradient
-            smooth = float(np.vdot(W, gradient - data.yx)) + float(data.yy.trace())
+            W = soft_threshold(extrapolated(stepped, last_stepped, momentum), self.beta / lipschitz)
+            gradient = gradient_at(W)
+            stepped, last_stepped = W - gradient / lipschitz, stepped
+            smooth = float(np.vdot(W, gradient) - np.vdot(W, data.yx) + data.yy.trace())
             monitored, before = smooth + self.beta * np.count_nonzero(W != 0), monitored
             if abs(before - monitored) <= self.tol or monitored <= 0:
                 break

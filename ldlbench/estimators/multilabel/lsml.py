@@ -6,20 +6,14 @@ from ldlbench.arrays import Array
 from ldlbench.estimators.base import MultiLabelEstimator
 from ldlbench.estimators.multilabel.proximal import (
     Moments,
+    extrapolated,
     momenta,
     ridge_start,
     soft_threshold,
     spectral_norm,
 )
-from ldlbench.estimators.parameters import (
-    Count,
-    Flag,
-    NonNegative,
-    Positive,
-)
-from ldlbench.estimators.solvers.features import (
-    with_constant,
-)
+from ldlbench.estimators.parameters import Count, Flag, NonNegative, Positive
+from ldlbench.estimators.solvers.features import with_constant
 from ldlbench.estimators.solvers.rows import Rows
 from ldlbench.metrics.distribution import ratio
 
@@ -60,28 +54,35 @@ class LSML(MultiLabelEstimator):
     def _descend(self, data: Moments, W: Array) -> Array:
         yx, yy = data.yx, data.yy
         fixed = data.xx_norm**2 + data.yx_norm**2 + ((1 + self.lambda1) * data.yy_norm) ** 2
-        C = last_C = L = np.zeros_like(yy)
-        last_W, monitored = W, np.inf
+        C = last_C = yy_C = last_yy_C = L = smoothing = np.zeros_like(yy)
+        last_W, monitored, identity = W, np.inf, np.eye(len(yy), dtype=yy.dtype)
+        # Products with XᵀX and YᵀY are extrapolated along with W and C, not made again.
+        W_xx = last_W_xx = data.times_xx(W)
         for momentum in momenta(self.max_iter):
-            smoothing = self.lambda4 * (L + L.T)
             matters = float(np.vdot(smoothing, smoothing)) > 1e-8 * fixed
             lipschitz = (
                 2 * fixed + (2 * spectral_norm(smoothing) ** 2 if matters else 0)
             ) ** 0.5 or 1.0
-            ahead = C + momentum * (C - last_C)
-            slope = (1 + self.lambda1) * yy @ ahead - yx @ W.T - self.lambda1 * yy
-            C, last_C = (ahead - (slope + self.lambda3) / lipschitz).clip(0), C
+
+            slope = (1 + self.lambda1) * extrapolated(yy_C, last_yy_C, momentum)
+            slope -= yx @ W.T + self.lambda1 * yy - self.lambda3
+            C, last_C = (extrapolated(C, last_C, momentum) - slope / lipschitz).clip(0), C
+            yy_C, last_yy_C, completed_yx = yy @ C, yy_C, C.T @ yx
             L, last_L = np.diag(C.sum(axis=1)) - C, L
-            ahead = W + momentum * (W - last_W)
-            slope = data.times_xx(ahead) - C.T @ yx + self.lambda4 * (L + L.T) @ ahead
+            smoothing = self.lambda4 * (L + L.T)
+
+            ahead = extrapolated(W, last_W, momentum)
+            slope = extrapolated(W_xx, last_W_xx, momentum) - completed_yx + smoothing @ ahead
             W, last_W = soft_threshold(ahead - slope / lipschitz, self.lambda2 / lipschitz), W
-            drift, before = C - np.eye(len(C), dtype=C.dtype), monitored
+            W_xx, last_W_xx, before = data.times_xx(W), W_xx, monitored
+
             monitored = float(
-                np.vdot(W, data.times_xx(W) - 2 * C.T @ yx + self.lambda4 * last_L @ W)
-                + np.vdot(C, yy @ C)
-                + self.lambda1 * np.vdot(drift, yy @ drift)
-                + self.lambda2 * np.count_nonzero(W)
-                + self.lambda3 * np.count_nonzero(C)
+                np.vdot(W, W_xx - 2 * completed_yx)
+                + np.vdot(C, yy_C)
+                + self.lambda1 * np.vdot(C - identity, yy_C - yy)
+                + self.lambda2 * np.count_nonzero(W != 0)
+                + self.lambda3 * np.count_nonzero(C != 0)
+                + self.lambda4 * np.vdot(last_L, W @ W.T)
             )
             if monitored <= 0 or abs(before - monitored) <= 0.01 * before < np.inf:
                 break

@@ -4,10 +4,7 @@ import numpy as np
 
 from ldlbench.arrays import Array
 from ldlbench.estimators.base import MultiLabelEstimator, ever_observed
-from ldlbench.estimators.parameters import (
-    Count,
-    Positive,
-)
+from ldlbench.estimators.parameters import Count, Positive
 from ldlbench.estimators.solvers.distances import Points, nearest, sum_over
 from ldlbench.estimators.solvers.rows import Rows
 

@@ -7,7 +7,7 @@ from scipy.sparse.linalg import svds
 
 from ldlbench.arrays import Array, Matrix, dense
 from ldlbench.estimators.solvers.features import Features
-from ldlbench.estimators.solvers.least_squares import fit_ridge_once, ridge_features
+from ldlbench.estimators.solvers.least_squares import fit_ridge, ridge_features
 from ldlbench.estimators.solvers.rows import Rows
 
 
@@ -17,7 +17,8 @@ class Moments:
     def __init__(self, train: Rows) -> None:
         self.Y = np.nan_to_num(train.Y)
         self._features = features = train.shared(Features, False)
-        small = features.d**2 < 4 * train.X.size  # then products with XᵀX are the cheaper
+        # One dense product with XᵀX, or two with X, which are slower an entry if it is sparse.
+        small = features.d**2 < (12 if features.is_sparse else 2) * train.X.size
         self._xx = ridge_features(train, False).gram.astype(np.float32) if small else None
         self.yy = (self.Y.T @ self.Y).astype(np.float32)
         self.yx = features.pull_back(self.Y.T.astype(np.float32))
@@ -32,7 +33,8 @@ class Moments:
 
 def ridge_start(train: Rows, weight: float) -> Array:
     Y = train.shared(Moments).Y
-    return fit_ridge_once(train, Y, weight, fit_intercept=False).coef.astype(np.float32)
+    start = fit_ridge(train, Y, weight, fit_intercept=False, tol=1e-4)
+    return start.coef.astype(np.float32, order="C")
 
 
 def momenta(count: int) -> Iterator[float]:
@@ -42,8 +44,17 @@ def momenta(count: int) -> Iterator[float]:
         previous, current = current, (1 + (1 + 4 * current**2) ** 0.5) / 2
 
 
+def extrapolated(now: Array, before: Array, momentum: float) -> Array:
+    ahead = now - before
+    ahead *= momentum
+    ahead += now
+    return ahead
+
+
 def soft_threshold(A: Array, by: float) -> Array:
-    return A - A.clip(-by, by)
+    """Shrink A towards 0, in place."""
+    A -= A.clip(-by, by)
+    return A
 
 
 def spectral_norm(A: Matrix) -> float:

@@ -7,13 +7,14 @@ import numpy as np
 from scipy import sparse
 from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
+from sklearn.utils import gen_batches
 from sklearn.utils.extmath import row_norms
 
 from ldlbench.arrays import Array, Matrix, dense
 from ldlbench.estimators.solvers.rows import Rows
 
 _BLOCK = 2**20  # distances held at a time
-_USUAL_NEIGHBOURS = 64  # one search serves every k up to this
+_WHOLE_UP_TO = 3000  # rows
 
 
 class Points:
@@ -22,38 +23,56 @@ class Points:
     def __init__(self, rows: Rows) -> None:
         self.X, self.squares = rows.X, row_norms(rows.X, squared=True)
 
-    def squared_distances(self, X: Matrix) -> Iterator[Array]:
-        """Yield the squared distances from the rows of X, a block of rows at a time."""
-        height = max(1, _BLOCK // max(self.X.shape))
-        for start in range(0, X.shape[0], height):
-            block = X[start : start + height]
-            if sparse.issparse(self.X):
+    def squared_distances(self, X: Matrix) -> Iterator[tuple[slice, Array]]:
+        """Yield slices of the rows of X, each with its squared distances."""
+        is_sparse, (n, d) = sparse.issparse(self.X), self.X.shape
+        # The product of a matrix with itself takes half the time, but only in one piece.
+        whole = X is self.X and not is_sparse and n <= _WHOLE_UP_TO
+        for part in gen_batches(X.shape[0], n if whole else 1 + _BLOCK // max(n, d)):
+            block = X[part]
+            if is_sparse:
                 squares = np.ascontiguousarray((self.X @ (-2 * dense(block.T))).T)
+            elif whole:
+                squares = X @ X.T
+                squares *= -2
             else:
                 squares = (-2 * block) @ self.X.T
             squares += self.squares
             squares += row_norms(block, squared=True)[:, None]
-            yield squares
+            yield part, squares
 
 
 def nearest(rows: Rows, points: Points, k: int, *, skip_self: bool = False) -> Array:
     """Return the indices of each row's k nearest points. Ties go to the lower index."""
-    available = points.X.shape[0] - skip_self
-    searched = min(max(k, _USUAL_NEIGHBOURS), available)
-    return rows.shared(_nearest, points, searched, skip_self)[:, :k]
+    return rows.shared(_Neighbours, points, skip_self).first(k)
 
 
-def _nearest(rows: Rows, points: Points, k: int, skip_self: bool) -> Array:
-    found, done = [], 0
-    for squares in points.squared_distances(rows.X):
-        if skip_self:
-            np.fill_diagonal(squares[:, done:], np.inf)
-        close = np.flatnonzero(squares <= np.partition(squares, k - 1, axis=1)[:, k - 1, None])
-        row, column = np.divmod(close, squares.shape[1])
-        ordered = column[np.lexsort((squares.ravel()[close], row))]
-        found.append(ordered[np.searchsorted(row, np.arange(len(squares)))[:, None] + np.arange(k)])
-        done += len(squares)
-    return np.vstack(found)
+class _Neighbours:
+    """The widest search so far, which serves every smaller k."""
+
+    def __init__(self, rows: Rows, points: Points, skip_self: bool) -> None:
+        self._X, self._points, self._skip_self = rows.X, points, skip_self
+        self._found = np.empty((rows.X.shape[0], 0), int)
+
+    def first(self, k: int) -> Array:
+        if (k := min(k, self._points.X.shape[0] - self._skip_self)) > self._found.shape[1]:
+            self._found = np.empty((len(self._found), k), int)
+            for part, squares in self._points.squared_distances(self._X):
+                if self._skip_self:
+                    np.fill_diagonal(squares[:, part], np.inf)
+                self._found[part] = _lowest(squares, k)
+        return self._found[:, :k]
+
+
+def _lowest(values: Array, k: int) -> Array:
+    """Return the columns of each row's k lowest values, in order."""
+    # The k-th lowest of many groups' minima is a close upper bound, and cheap to find.
+    (rows, width), groups = values.shape, min(max(8 * k, 128), values.shape[1])
+    minima = values[:, : width - width % groups].reshape(rows, -1, groups).min(axis=1)
+    close = np.flatnonzero(values <= np.partition(minima, k - 1, axis=1)[:, k - 1, None])
+    row, column = np.divmod(close, width)
+    ordered = column[np.lexsort((values.ravel()[close], row))]
+    return ordered[np.searchsorted(row, np.arange(rows))[:, None] + np.arange(k)]
 
 
 def sum_over(neighbours: Array, values: Array) -> Array:

@@ -4,9 +4,9 @@ from functools import cached_property
 
 import numpy as np
 from scipy import sparse
-from scipy.linalg import LinAlgError, get_blas_funcs, get_lapack_funcs
 
 from ldlbench.arrays import Array
+from ldlbench.estimators.solvers.cholesky import inverse_root, times_root
 from ldlbench.estimators.solvers.rows import Rows
 
 _WHITEN_UP_TO = 2048  # features; past this the factorisation costs more than it saves
@@ -76,11 +76,15 @@ class Features:
 class Whitener:
     """A matrix A for which AᵀA is near (curvature·XᵀX + ridge·I)⁻¹.
 
-    It is exact for dense X of moderate width, and diagonal otherwise.
+    It is exact for dense X of moderate width, and diagonal otherwise. `eager` makes it exact
+    for sparse X too, where A is no larger than X.
     """
 
-    def __init__(self, rows: Rows, features: Features, curvature: float, ridge: float) -> None:
-        if features.is_sparse or features.d > _WHITEN_UP_TO:
+    def __init__(
+        self, rows: Rows, features: Features, curvature: float, ridge: float, eager: bool = False
+    ) -> None:
+        worthwhile = not features.is_sparse or (eager and features.d**2 <= rows.X.nnz)
+        if not worthwhile or features.d > _WHITEN_UP_TO:
             diagonal = curvature * features.column_squares + ridge
             self._A: Array = (np.where(diagonal > 0, diagonal, 1) ** -0.5).astype(features.dtype)
         else:
@@ -94,29 +98,6 @@ class Whitener:
 
     def solve(self, G: Array) -> Array:
         return self.to_weights(self.from_gradient(G))
-
-
-def inverse_root(gram: Array, ridge: float) -> Array:
-    """Return the lower-triangular A with AᵀA = (gram + ridge·I)⁻¹.
-
-    A matrix that is singular at its precision gets the least extra diagonal that mends it.
-    """
-    factorise, invert = get_lapack_funcs(("potrf", "trtri"), (gram,))
-    diagonal, eps = gram.diagonal() + ridge, np.finfo(gram.dtype).eps
-    diagonal = np.where(diagonal > 0, diagonal, 1)
-    for jitter in 10 * eps * 10.0 ** np.arange(6):
-        shifted = gram.copy()
-        np.fill_diagonal(shifted, diagonal * (1 + jitter))
-        # LAPACK sees the transpose, which spares it a copy.
-        upper, failed = factorise(shifted.T, overwrite_a=True)
-        if not failed:
-            return invert(upper, overwrite_c=True)[0].T
-    raise LinAlgError("the features are too large or too uneven to factorise; scale them")
-
-
-def times_root(A: Array, root: Array) -> Array:
-    """Return A @ root.T, in half the time by using that the root is triangular."""
-    return get_blas_funcs("trmm", (A, root))(1, root.T, A.T, trans_a=True).T
 
 
 def with_constant(rows: Rows) -> Rows:

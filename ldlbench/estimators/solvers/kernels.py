@@ -5,11 +5,14 @@ With r the distance over the mean distance between training rows, `rbf` is exp(â
 """
 
 import numpy as np
+from sklearn.utils import gen_batches
 
 from ldlbench.arrays import Array
+from ldlbench.estimators.solvers.cholesky import inverse_root, times_root
 from ldlbench.estimators.solvers.distances import Points
-from ldlbench.estimators.solvers.features import inverse_root, times_root
 from ldlbench.estimators.solvers.rows import Rows
+
+_CACHED = 2**16  # values that the processor keeps at hand between passes
 
 
 class Landmarks(Points):
@@ -18,21 +21,26 @@ class Landmarks(Points):
     def __init__(self, train: Rows, count: int, seed: int | None) -> None:
         n = train.X.shape[0]
         self.index = np.sort(np.random.default_rng(seed).permutation(n)[:count])
-        super().__init__(Rows(train.X[self.index]))
+        super().__init__(train if n <= count else Rows(train.X[self.index]))
         self.mean_distance = float(train.shared(_distances, self).mean(dtype=float)) or 1.0
 
 
 def kernel_matrix(rows: Rows, landmarks: Landmarks, kernel: str, gamma: float) -> Array:
-    K = rows.shared(_distances, landmarks) / landmarks.mean_distance
-    if kernel == "rbf":
-        K *= K
-    K *= -gamma
-    return np.exp(K.clip(-20, out=K), out=K)  # the floor keeps slow denormal numbers away
+    distances = rows.shared(_distances, landmarks)
+    K = np.empty_like(distances)
+    for part in gen_batches(len(K), 1 + _CACHED // K.shape[1]):
+        block = np.divide(distances[part], landmarks.mean_distance, out=K[part])
+        if kernel == "rbf":
+            block *= block
+        block *= -gamma
+        np.exp(block.clip(-20, out=block), out=block)  # the floor keeps slow denormal numbers away
+    return K
 
 
 def _distances(rows: Rows, points: Points) -> Array:
-    blocks = [block.astype(np.float32) for block in points.squared_distances(rows.X)]
-    distances = np.vstack(blocks)
+    distances = np.empty((rows.X.shape[0], points.X.shape[0]), np.float32)
+    for part, squares in points.squared_distances(rows.X):
+        distances[part] = squares
     return np.sqrt(distances.clip(0, out=distances), out=distances)
 
 

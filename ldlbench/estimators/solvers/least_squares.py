@@ -1,14 +1,19 @@
 """Ridge regression: minimise ‖X Wᵀ + b − T‖² + alpha‖W‖² over the entries of T that are known."""
 
+from itertools import count
+
 import numpy as np
 
 from ldlbench.arrays import Array
+from ldlbench.estimators.solvers.cholesky import Cholesky
 from ldlbench.estimators.solvers.conjugate_gradients import conjugate_gradients
-from ldlbench.estimators.solvers.features import Features, Whitener, inverse_root
+from ldlbench.estimators.solvers.features import Features, Whitener
 from ldlbench.estimators.solvers.linear import Linear
 from ldlbench.estimators.solvers.rows import Rows
 
 _FACTORISE_UP_TO = 4096  # features
+_FEWEST_STEPS, _MOST_STEPS = 40, 1000
+_STEP_COST = 30  # for each non-zero and label, where factorising costs d³
 
 
 def has_closed_form(train: Rows, targets: Array) -> bool:
@@ -18,31 +23,24 @@ def has_closed_form(train: Rows, targets: Array) -> bool:
 def fit_ridge(
     train: Rows, targets: Array, alpha: float, *, fit_intercept: bool = True, tol: float = 1e-8
 ) -> Linear:
-    """`targets` is n×l, with NaN where unknown. `tol` applies where there is no closed form."""
+    """`targets` is n×l, with NaN where unknown. `tol` applies where iterating is the quicker."""
     features = ridge_features(train, fit_intercept)
-    T: Array = np.ascontiguousarray(targets.T, features.dtype)
     if not has_closed_form(train, targets):
-        return _iterate(train, features, T, alpha, tol)
-    means = T.mean(axis=1) * fit_intercept
-    root = train.shared(_root, features, alpha)
-    coef = features.pull_back(T - means[:, None]) @ root.T @ root
-    return Linear(coef, means - coef @ features.mean)
-
-
-def fit_ridge_once(
-    train: Rows, targets: Array, alpha: float, *, fit_intercept: bool = True
-) -> Linear:
-    """As `fit_ridge`, for a caller that has no other use for the factorisation."""
-    features = ridge_features(train, fit_intercept)
-    if features.is_sparse and features.d**2 > 10 * train.X.nnz:
-        return _iterate(train, features, np.ascontiguousarray(targets.T, float), alpha, 1e-4)
-    return fit_ridge(train, targets, alpha, fit_intercept=fit_intercept)
+        return _iterated(train, features, targets, alpha, tol, _MOST_STEPS)[0]
+    # On wide sparse data, try as many steps as cost what the factorisation would.
+    steps = features.d**3 // (_STEP_COST * (train.X.size + features.d) * targets.shape[1])
+    if features.is_sparse and steps >= _FEWEST_STEPS:
+        model, converged = _iterated(train, features, targets, alpha, tol, min(steps, _MOST_STEPS))
+        if converged:
+            return model
+    return _factorised(train, features, targets, alpha)
 
 
 def left_out_ridge(train: Rows, targets: Array, alpha: float) -> Array:
     """Return each row's prediction by the model that was fitted without it."""
-    residuals = targets - fit_ridge(train, targets, alpha)(train.X)
-    leverage = train.shared(_leverage, ridge_features(train, True), alpha)
+    features = ridge_features(train, True)
+    residuals = targets - _factorised(train, features, targets, alpha)(train.X)
+    leverage = train.shared(_leverage, features, alpha)
     return targets - residuals / np.maximum(1 - leverage, 1e-12)[:, None]
 
 
@@ -55,16 +53,28 @@ def _features_as_stored(train: Rows, centred: bool) -> Features:
     return Features(train, centred, train.X.dtype.type)
 
 
-def _root(train: Rows, features: Features, alpha: float) -> Array:
-    return inverse_root(features.gram, alpha)
+def _factor(train: Rows, features: Features, alpha: float) -> Cholesky:
+    return Cholesky(features.gram, alpha)
 
 
 def _leverage(train: Rows, features: Features, alpha: float) -> Array:
-    return 1 / features.n + features.whitened_lengths(train.shared(_root, features, alpha))
+    root = train.shared(_factor, features, alpha).inverse_root
+    return 1 / features.n + features.whitened_lengths(root)
 
 
-def _iterate(train: Rows, features: Features, T: Array, alpha: float, tol: float) -> Linear:
-    known = (~np.isnan(T)).astype(T.dtype)
+def _factorised(train: Rows, features: Features, targets: Array, alpha: float) -> Linear:
+    T: Array = np.ascontiguousarray(targets.T, features.dtype)
+    means = T.mean(axis=1) * features.centred
+    coef = train.shared(_factor, features, alpha).solve(features.pull_back(T - means[:, None]))
+    return Linear(coef, means - coef @ features.mean)
+
+
+def _iterated(
+    train: Rows, features: Features, targets: Array, alpha: float, tol: float, steps: int
+) -> tuple[Linear, bool]:
+    """Return the model, and whether it was found in fewer than `steps` steps."""
+    T: Array = np.ascontiguousarray(targets.T, features.dtype)
+    known, taken = (~np.isnan(T)).astype(T.dtype), count()
     counts, T = np.maximum(known.sum(axis=1, keepdims=True), 1), np.nan_to_num(T)
 
     def means(S: Array) -> Array:
@@ -73,12 +83,11 @@ def _iterate(train: Rows, features: Features, T: Array, alpha: float, tol: float
     def pull_back(S: Array) -> Array:
         return features.pull_back(known * (S - means(S)))
 
-    coef = conjugate_gradients(
-        lambda W: pull_back(features.scores(W)) + alpha * W,
-        pull_back(T),
-        Whitener(train, features, known.mean(), alpha).solve,
-        steps=1000,
-        tol=tol,
-        axis=1,
-    )
-    return Linear(coef, means(T - features.scores(coef))[:, 0] - coef @ features.mean)
+    def apply(W: Array) -> Array:
+        next(taken)
+        return pull_back(features.scores(W)) + alpha * W
+
+    precondition = Whitener(train, features, known.mean(), alpha).solve
+    coef = conjugate_gradients(apply, pull_back(T), precondition, steps=steps, tol=tol, axis=1)
+    intercept = means(T - features.scores(coef))[:, 0] - coef @ features.mean
+    return Linear(coef, intercept), next(taken) < steps

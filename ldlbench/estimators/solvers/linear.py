@@ -48,10 +48,12 @@ def fit_linear(
     """
     features = train.shared(Features, fit_intercept)
     typical = float(np.mean(curvature))
-    whitener = train.shared(Whitener, features, typical, ridge)
+    # Among labels of unequal curvature, the slow ones would pass for a plateau and stop the rest.
+    uneven = bool(np.ndim(curvature))
+    whitener = train.shared(Whitener, features, typical, ridge, uneven)
     each = np.broadcast_to(curvature, start.intercept.shape)[:, None]
     reach = allowed
-    if np.ndim(curvature):
+    if uneven:
         size = features.column_squares.mean()
         own = np.sqrt((typical * size + ridge) / (each * size + ridge)).astype(np.float32)
         reach = own if allowed is None else own * allowed
