@@ -17,6 +17,11 @@ def check_size(what: str, shape: tuple[int, ...], *, sparse: bool = False) -> No
         check_values(what, prod(map(int, shape)))
 
 
+def check_text(size: int) -> None:
+    if size > MAX_TEXT_BYTES:
+        raise UserError(f"the file is past the limit of {MAX_TEXT_BYTES:,} bytes of text")
+
+
 def check_values(what: str, count: int) -> None:
     if count > MAX_VALUES:
         raise UserError(f"{what}: {count:,} values are past the limit of {MAX_VALUES:,}")

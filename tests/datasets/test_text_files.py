@@ -1,7 +1,10 @@
 """Tables, ARFF and LIBSVM text, written by other libraries or as people save them."""
 
+import sys
+
 import arff
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 from scipy import sparse
@@ -27,6 +30,12 @@ def load(tmp_path):
         return load_dataset(tmp_path / name, **options)
 
     return load
+
+
+@pytest.fixture(params=["NumPy", "pandas"])
+def either_parser(request, monkeypatch):
+    if request.param == "NumPy":
+        monkeypatch.delitem(sys.modules, "pandas")
 
 
 def assert_holds(data, X=X, Y=B):
@@ -96,6 +105,36 @@ def test_bad_tables(load, text, labels, message):
         load("a.csv", text, labels=labels)
 
 
+@pytest.mark.parametrize(
+    ("late", "message"),
+    [
+        ("9,0,1,,\n", None),
+        ("\nsee the notes\n9,no,TRUE\n", None),
+        ("9,0\n", "line 82 has 2 columns"),
+        ("9,0,1,5\n", "line 82 has 4 columns"),
+        ("1_0,0,1\n", "'1_0' in line 82"),
+    ],
+)
+def test_oddities_far_down_a_table(load, late, message):
+    text = "x,y,z\n" + "0.5,1,0\n" * 80 + late
+    if message:
+        with pytest.raises(UserError, match=message):
+            load("a.csv", text, labels="last:2")
+    else:
+        data = load("a.csv", text, labels="last:2")
+        assert_holds(data, [[0.5]] * 80 + [[9]], [[1, 0]] * 80 + [[0, 1]])
+
+
+def test_a_stray_value_beside_a_table_is_no_label(load):
+    with pytest.raises(UserError, match="line 82 has a stray value in column 4"):
+        load("a.csv", "x,y,z,\n" + "0.5,1,0,\n" * 80 + "9,0,1,1\n", labels="last:2")
+
+
+def test_every_digit_of_a_table_is_kept(load):
+    X = np.random.default_rng(0).normal(size=(12, 3)) * [1e-9, 1, 1e9]
+    assert_holds(load("a.csv", pd.DataFrame(X).join(LABELS).to_csv(), labels="last:3"), X)
+
+
 def test_a_second_file_is_matched_by_id(load, tmp_path):
     features = FEATURES.assign(id=IDS).to_csv()
     LABELS.assign(id=IDS)[::-1].reset_index(drop=True).to_csv(tmp_path / "y.csv")
@@ -117,6 +156,16 @@ def test_workbooks(tmp_path):
     assert_holds(load_dataset(path, labels="y"))
 
 
+def test_a_broken_formula_is_not_a_missing_label(tmp_path):
+    FRAME.to_excel(path := tmp_path / "a.xlsx", index=False)
+    book = openpyxl.load_workbook(path)
+    book.active["E4"] = "#REF!"
+    book.save(path)
+    with pytest.raises(UserError, match="'#REF!' in line 4, column 'fear'"):
+        load_dataset(path, labels="last:3")
+
+
+@pytest.mark.usefixtures("either_parser")
 @pytest.mark.parametrize("seed", range(5))
 def test_random_data_reads_back_from_other_writers(load, tmp_path, seed):
     rng = np.random.default_rng(seed)
@@ -145,7 +194,7 @@ HEAD = "@RELATION 'r: -C -2'\n@attribute\tf real\n@attribute y {1,0}\n@attribute
         "{0 2,1 1,2 ?}\n{0 3,2 '1'}",  # other writers omit 0
     ],
 )
-def test_arff_with_reversed_and_missing_labels(load, rows):
+def test_arff_with_reversed_and_missing_labels(load, either_parser, rows):
     assert_holds(load("a.arff", HEAD + rows), [[2], [3]], [[1, np.nan], [0, 1]])
 
 
@@ -183,7 +232,7 @@ def test_arff_with_ids_words_and_xml(load, tmp_path):
         ("a.pkl", "x", "cannot read .pkl"),
     ],
 )
-def test_bad_files(load, name, text, message):
+def test_bad_files(load, either_parser, name, text, message):
     with pytest.raises(UserError, match=message):
         load(name, text)
 

@@ -1,14 +1,19 @@
-"""Choosing the reader for a file, and joining data that comes in more than one."""
+"""Choosing the reader for a file, and joining data that comes in more than one.
+
+The readers that need pandas are imported only for their own files.
+"""
 
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
 from ldlbench.datasets.raw import Options, Raw
-from ldlbench.datasets.readers import arff, binary, libsvm, spreadsheet, variables
-from ldlbench.datasets.readers.common import listing, read_text, stack
+from ldlbench.datasets.readers import arff, binary, libsvm, variables
+from ldlbench.datasets.readers.columns import pair, split
+from ldlbench.datasets.readers.common import abridged, stack
 from ldlbench.datasets.readers.names import parse_name
-from ldlbench.datasets.readers.table import Table, pair, split
+from ldlbench.datasets.readers.table import Table
+from ldlbench.datasets.readers.text import decoded
 from ldlbench.errors import UserError
 
 _BINARY: dict[str, Callable[[Path], binary.Variables]] = {
@@ -38,7 +43,7 @@ def _read_folder(folder: Path, options: Options) -> Raw:
         return read(train + test, options)
     raise UserError(
         "a folder must hold feature.npy and label.npy, or one train file and one test file; "
-        f"this one holds {listing(file.name for file in files) or 'no data file'}"
+        f"this one holds {abridged(file.name for file in files) or 'no data file'}"
     )
 
 
@@ -57,13 +62,17 @@ def _read_file(path: Path, options: Options) -> Raw:
     if suffix == ".arff":
         return arff.read(path, options)
     if suffix in _WORKBOOKS:
-        return spreadsheet.read_workbook(path, options)
-    text = read_text(path)
-    if libsvm.recognises(text):
+        from ldlbench.datasets.readers import workbook
+
+        return workbook.read(path, options)
+    content = decoded(path)
+    if libsvm.recognises(text := str(content)):
         unheeded = "LIBSVM text marks its own labels, so --labels and --features do not apply"
         notes = (unheeded,) if options.labels or options.features else ()
         return replace(libsvm.read(text), notes=notes)
-    return split(spreadsheet.read_delimited(text), options)
+    from ldlbench.datasets.readers import delimited
+
+    return split(delimited.read(path, content), options)
 
 
 def _read_two(path: Path, label_file: Path, options: Options) -> Raw:
@@ -77,26 +86,23 @@ def _read_two(path: Path, label_file: Path, options: Options) -> Raw:
 
 
 def tables(path: Path) -> dict[str, Table]:
-    """Return the variables or sheets of a file by name, or its one table."""
-    if (suffix := _suffix(path)) in _BINARY:
-        found = _BINARY[suffix](path)
-        return {
-            n: Table(matrix, found.format)
-            for n, matrix in found.matrices.items()
-            if matrix.ndim == 2
-        }
-    return spreadsheet.read_sheets(path) if suffix in _WORKBOOKS else {path.name: _sole_table(path)}
+    """Return the matrices or sheets of a file by name, or its one table."""
+    suffix = _suffix(path)
+    if suffix in _BINARY:
+        return variables.tables(_BINARY[suffix](path))
+    if suffix == ".arff":
+        return {path.name: arff.read_table(path)[0]}
+    from ldlbench.datasets.readers import delimited, workbook
+
+    if suffix in _WORKBOOKS:
+        return workbook.read_sheets(path)
+    return {path.name: delimited.read(path, decoded(path))}
 
 
 def _sole_table(path: Path) -> Table:
-    suffix = _suffix(path)
-    if suffix in _BINARY:
-        return variables.sole_table(_BINARY[suffix](path))
-    if suffix == ".arff":
-        return arff.read_table(path)[0]
-    if suffix in _WORKBOOKS:
-        return spreadsheet.sole_sheet(spreadsheet.read_sheets(path))
-    return spreadsheet.read_delimited(read_text(path))
+    if len(found := tables(path)) != 1:
+        raise UserError(f"expected one table of numbers, but it holds {abridged(found) or 'none'}")
+    return next(iter(found.values()))
 
 
 def _suffix(path: Path) -> str:

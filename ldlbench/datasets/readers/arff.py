@@ -15,10 +15,13 @@ from ldlbench.arrays import Array, Matrix
 from ldlbench.datasets.limits import check_size, check_values
 from ldlbench.datasets.raw import Options, Raw
 from ldlbench.datasets.readers.cells import TRUTH
-from ldlbench.datasets.readers.common import listing, numbers, parsing, read_text, sparse_rows
-from ldlbench.datasets.readers.table import Table, divide, split, with_ids
+from ldlbench.datasets.readers.columns import divide, split
+from ldlbench.datasets.readers.common import abridged, parsing, sparse_rows
+from ldlbench.datasets.readers.table import Table, with_ids
+from ldlbench.datasets.readers.text import decoded, lines_of, numbers
 from ldlbench.errors import UserError
 
+_DATA = re.compile(r"@data\b", re.IGNORECASE)
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _SPARSE_ENTRY = re.compile(rf"""\s*(\d+)\s+({_QUOTED}|[^\s,'"]+)\s*(?:,|$)""")
 _DENSE_CELL = re.compile(rf",\s*({_QUOTED}(?=\s*(?:,|$))|[^,]*)")
@@ -40,7 +43,7 @@ class _Attribute:
                 return self.codes[text]
             if not self.codes or float(text) in self.codes.values():
                 return float(text)
-        expected = f"one of {listing(self.codes)}" if self.codes else "a number"
+        expected = f"one of {abridged(self.codes)}" if self.codes else "a number"
         raise UserError(f"{text[:40]!r} in row {row + 1}, column {self.name!r} is not {expected}")
 
 
@@ -77,15 +80,18 @@ def _listed(xml: Path, table: Table) -> list[int]:
         elements = ElementTree.parse(xml).iterfind(".//{*}label")
         names = {element.attrib["name"].replace("\\", "") for element in elements}
     if absent := names - set(table.names):
-        raise UserError(f"{xml.name} names labels that it lacks: {listing(sorted(absent))}")
+        raise UserError(f"{xml.name} names labels that it lacks: {abridged(sorted(absent))}")
     return [j for j, name in enumerate(table.names) if name in names]
 
 
 def read_table(path: Path) -> tuple[Table, str]:
     """Return the table and the name of its relation."""
-    head, *body = re.split(r"(?im)^[ \t]*@data\b.*", read_text(path), maxsplit=1)
-    if not body:
+    lines = list(map(str.strip, lines_of(str(decoded(path)))))
+    start = next((at for at, line in enumerate(lines) if _DATA.match(line)), None)
+    if start is None:
         raise UserError("damaged, or not an ARFF file (it has no @data line)")
+    head = "\n".join(lines[:start])
+    lines = [line for line in lines[start + 1 :] if line and line[0] != "%"]
     # liac-arff reads the header. Its rows are lists of Python objects, which is slow.
     head = re.sub(r"(?im)^([ \t]*@attribute.*\s)date\b[^{}\n]*$", r"\1string", head)
     relation = re.search(r"(?im)^[ \t]*@relation(.*)", head)
@@ -93,7 +99,6 @@ def read_table(path: Path) -> tuple[Table, str]:
     with parsing("an ARFF file"):
         declared = arff.loads(f"{head}\n@data\n")["attributes"]
     attributes = [_attribute(name, kind) for name, kind in declared]
-    lines = [line for line in map(str.strip, body[0].split("\n")) if line and line[0] != "%"]
     if not lines:
         raise UserError("it holds no rows")
     is_sparse = lines[0].startswith("{")
@@ -147,9 +152,9 @@ def _all_declared(attributes: list[_Attribute], columns: Array, values: Array) -
 def _dense(lines: list[str], attributes: list[_Attribute], texts: dict[int, list[str]]) -> Array:
     width = len(attributes)
     with suppress(ValueError):  # words and faults take the slower way below
-        marked = (line.replace("?", "nan") for line in lines)
-        values = np.loadtxt(marked, delimiter=",", comments="%", ndmin=2)
-        if values.shape[1] == width and _all_declared(attributes, np.arange(width), values):
+        bare = "\n".join(line.partition("%")[0] for line in lines)
+        values = numbers(bare, ",", (len(lines), width))
+        if _all_declared(attributes, np.arange(width), values):
             return values
     values = np.empty((len(lines), width))
     known = [attribute.codes for attribute in attributes]
@@ -180,8 +185,8 @@ def _sparse(lines: list[str], attributes: list[_Attribute], texts: dict[int, lis
     width = len(attributes)
     counts = [body.count(",") + 1 if body else 0 for body in bodies]
     with suppress(ValueError):  # words and faults take the slower way below
-        flat = numbers(" ".join(bodies).replace(",", " ").replace("?", "nan"), 2 * sum(counts))
-        matrix = sparse_rows("attribute", counts, flat[::2], flat[1::2], width)
+        pairs = numbers("\n".join(bodies).replace(",", "\n"), None, (sum(counts), 2))
+        matrix = sparse_rows("attribute", counts, pairs[:, 0], pairs[:, 1], width)
         if _all_declared(attributes, matrix.indices, matrix.data):
             return matrix
     counts, columns, values = [], [], []

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from math import nan
+from math import isnan, nan
 
 TRUTH = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
 _WORDS = TRUTH | dict.fromkeys(["", "?", "na", "n/a", "#n/a", "nan", "null", "none"], nan)
@@ -10,6 +10,7 @@ _GROUPED = {
     mark: re.compile(rf"[+-]?[1-9]\d{{0,2}}([{group} '’]\d{{3}})+([{mark}]\d*)?")
     for mark, group in [(".", ","), (",", ".")]
 }
+_CLEAR_LEAD = 50  # cells
 _TYPOGRAPHY = str.maketrans("−\u00a0\u202f", "-  ")
 
 
@@ -18,6 +19,11 @@ def to_number(cell: str, mark: str | None) -> float | None:
 
     `mark` is the decimal mark. Where it is unknown, 1,234 is no number, as it could be two.
     """
+    if mark != "," and "_" not in cell:
+        try:  # the usual case, and several times as fast
+            return float(cell)
+        except ValueError:
+            pass
     text = cell.translate(_TYPOGRAPHY).strip().lower()
     if text in _WORDS:
         return _WORDS[text]
@@ -35,6 +41,17 @@ def to_number(cell: str, mark: str | None) -> float | None:
 
 def decimal_mark(cells: Iterable[str]) -> str | None:
     """Return the mark under which more of the cells are numbers."""
-    marked = [cell for cell in cells if "," in cell or "." in cell]
-    point, comma = (sum(to_number(cell, mark) is not None for cell in marked) for mark in ".,")
-    return None if point == comma else "." if point > comma else ","
+    lead = 0
+    for cell in cells:
+        if "," in cell or "." in cell:
+            lead += (to_number(cell, ".") is not None) - (to_number(cell, ",") is not None)
+        if abs(lead) > _CLEAR_LEAD:
+            break
+    return None if not lead else "." if lead > 0 else ","
+
+
+def as_text(cell: object) -> str:
+    """Return a cell as a spreadsheet would show it."""
+    if isinstance(cell, float):
+        return "" if isnan(cell) else repr(float(cell)).removesuffix(".0")
+    return str(cell)

@@ -3,26 +3,13 @@
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
 
 import numpy as np
 from scipy import sparse
 
 from ldlbench.arrays import Array, Matrix
-from ldlbench.datasets.limits import MAX_SIDE, MAX_TEXT_BYTES, check_size
+from ldlbench.datasets.limits import MAX_SIDE, check_size
 from ldlbench.errors import UserError
-
-
-def read_text(path: Path) -> str:
-    """Return the text of a file, with every line ending in a line feed."""
-    from charset_normalizer import from_path
-
-    if path.stat().st_size > MAX_TEXT_BYTES:
-        raise UserError(f"the file is past the limit of {MAX_TEXT_BYTES:,} bytes of text")
-    match = from_path(path, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best()
-    if match is None or "\0" in (text := str(match)):
-        raise UserError("the file is damaged, or is not text")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 @contextmanager
@@ -38,7 +25,7 @@ def parsing(kind: str) -> Iterator[None]:
         raise UserError(f"damaged, or not {kind} ({detail})") from error
 
 
-def listing(items: Iterable[object], most: int = 12) -> str:
+def abridged(items: Iterable[object], most: int = 12) -> str:
     words = list(map(str, items))
     if len(words) > most:
         words[most // 2 : -most // 2] = ["…"]
@@ -51,15 +38,6 @@ def stack(parts: Sequence[Matrix]) -> Matrix:
     if any(map(sparse.issparse, parts)):
         return sparse.vstack([sparse.csr_array(part, dtype=float) for part in parts], format="csr")
     return np.vstack(parts)
-
-
-def numbers(text: str, count: int) -> Array:
-    """Parse `count` numbers with white space between them, or raise ValueError."""
-    with warnings.catch_warnings(action="ignore"):  # older NumPy warns and stops short
-        values = np.fromstring(text, sep=" ") if text.strip() else np.empty(0)
-    if len(values) != count:
-        raise ValueError(f"expected {count} numbers")
-    return values
 
 
 def sparse_rows(

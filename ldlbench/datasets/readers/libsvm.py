@@ -6,26 +6,26 @@ import numpy as np
 
 from ldlbench.datasets.limits import check_size
 from ldlbench.datasets.raw import Raw
-from ldlbench.datasets.readers.common import numbers, sparse_rows
+from ldlbench.datasets.readers.common import sparse_rows
+from ldlbench.datasets.readers.text import lines_of, numbers
 from ldlbench.errors import UserError
 
-_NUMBER = r"[-+]?+(?:(?:\d++\.?+\d*+|\.\d++)(?:[eE][-+]?+\d++)?+|nan|inf)"
-_ROW = re.compile(rf"(\d+(?:\s*,\s*\d+)*+,?(?!\S))?((?:\s*+\d++:{_NUMBER}(?!\S))*+)", re.ASCII)
+_START = re.compile(r"(?:[-+]?\d+, ?)*[-+]?\d*[ \t]+\d+:[^\s:,;]+(?!\S)")
+_LABELS = re.compile(r"(?:\d+(?:\s*,\s*\d+)*+,?(?!\S))?", re.ASCII)
+_PAIR = re.compile(r"\d+:[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|nan|inf)", re.ASCII)
+_ONE_A_LINE = str.maketrans(" \t", "\n\n")
 _HEADER = re.compile(r"(\d+)\s+(\d+)\s+(\d+)")
 
 
 def recognises(text: str) -> bool:
     # Unlike a time of day in a table, the first pair follows nothing but labels.
-    return bool(
-        re.search(r"(?m)^(?:[-+]?\d+, ?)*[-+]?\d*[ \t]+\d+:[^\s:,;]+(?!\S)", text[:100_000])
-    )
+    return ":" in (head := text[:100_000]) and any(map(_START.match, lines_of(head)))
 
 
 def read(text: str) -> Raw:
-
     lines = [
         (number, line.partition("#")[0].strip())
-        for number, line in enumerate(text.removesuffix("\n").split("\n"), start=1)
+        for number, line in enumerate(lines_of(text), start=1)
         if not line.lstrip().startswith("#")
     ]
     filled = [(number, line) for number, line in lines if line]
@@ -40,16 +40,22 @@ def read(text: str) -> Raw:
         if len(filled) != n_rows:
             raise UserError(f"its header says {n_rows} rows, but it has {len(filled)}")
 
-    labels, pairs = [], []
-    for number, line in filled:
-        if not (row := _ROW.fullmatch(line)):
-            raise UserError(f"line {number} is not 'label,label index:value …': {line[:60]!r}")
-        labels.append((row[1] or "").replace(",", " ").split())
-        pairs.append(row[2])
-    counts = [row.count(":") for row in pairs]
-    flat = numbers(" ".join(pairs).replace(":", " "), 2 * sum(counts))
-    first = 0 if header or not flat[::2].all() else 1
-    X = sparse_rows("feature", counts, flat[::2] - first, flat[1::2], n_features)
+    labels, entries = [], []
+    for _, line in filled:
+        end = found.end() if (found := _LABELS.match(line)) else 0
+        labels.append(line[:end].replace(",", " ").split())
+        entries.append(line[end:])
+    counts = [row.count(":") for row in entries]
+    try:
+        pairs = numbers(" ".join(entries).translate(_ONE_A_LINE), ":", (sum(counts), 2))
+    except ValueError as error:
+        for (number, line), row in zip(filled, entries, strict=True):
+            if not all(map(_PAIR.fullmatch, row.split())):
+                problem = f"line {number} is not 'label,label index:value …': {line[:60]!r}"
+                raise UserError(problem) from None
+        raise UserError(f"damaged, or not LIBSVM text ({error})") from error
+    first = 0 if header or not pairs[:, 0].all() else 1
+    X = sparse_rows("feature", counts, pairs[:, 0] - first, pairs[:, 1], n_features)
     present = np.array([label for row in labels for label in row], dtype=float)
     Y = sparse_rows("label", list(map(len, labels)), present, np.ones(len(present)), n_labels)
     kind = "extreme-classification text" if header else "LIBSVM text"

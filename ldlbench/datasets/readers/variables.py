@@ -9,9 +9,10 @@ import numpy as np
 from ldlbench.arrays import Array, Matrix, dense
 from ldlbench.datasets.raw import Options, Raw
 from ldlbench.datasets.readers.binary import Variables
-from ldlbench.datasets.readers.common import listing, stack
+from ldlbench.datasets.readers.columns import split
+from ldlbench.datasets.readers.common import abridged, stack
 from ldlbench.datasets.readers.names import Meaning, Role, parse_name
-from ldlbench.datasets.readers.table import Table, split
+from ldlbench.datasets.readers.table import Table
 from ldlbench.datasets.targets import is_binary, sums_to_one
 from ldlbench.errors import UserError
 
@@ -19,16 +20,16 @@ _PART_ORDER = [None, "train", "validation", "test"]
 _TRANSPOSED = {"rows": [False], "columns": [True]}
 
 
-def sole_table(found: Variables) -> Table:
-    matrices = list(found.matrices.values())
-    if len(matrices) != 1 or matrices[0].ndim != 2:
-        raise UserError(f"expected one matrix, but {_holdings(found)}")
-    return Table(matrices[0], found.format, transposable=True)
+def tables(found: Variables) -> dict[str, Table]:
+    matrices = {name: matrix for name, matrix in found.matrices.items() if matrix.ndim == 2}
+    return {name: Table(m, found.format, transposable=True) for name, m in matrices.items()}
 
 
 def find(found: Variables, options: Options) -> Raw:
-    if len(found.matrices) == 1 and re.match(r"(first|last):|\d|$", options.labels or ""):
-        return split(sole_table(found), options)
+    flat = list(tables(found).values())
+    by_column = re.match(r"(first|last):|\d|$", options.labels or "")
+    if len(found.matrices) == len(flat) == 1 and by_column:
+        return split(flat[0], options)
     x_choice, _, x_lie = (options.features or "").partition(":")
     y_choice, _, y_lie = (options.labels or "").partition(":")
     if not {x_lie, y_lie} <= {"", *_TRANSPOSED}:
@@ -39,13 +40,13 @@ def find(found: Variables, options: Options) -> Raw:
     x_names = x_names or _guess(found, meanings, "features", y_names, options)
     if len(x_names) != len(y_names) or set(x_names) & set(y_names):
         raise UserError(
-            f"the features ({listing(x_names)}) do not pair up with the labels "
-            f"({listing(y_names)}); name both with --features and --labels"
+            f"the features ({abridged(x_names)}) do not pair up with the labels "
+            f"({abridged(y_names)}); name both with --features and --labels"
         )
 
     Xs, Ys = ([found.matrices[name] for name in names] for names in (x_names, y_names))
     flips = _orientations(Xs, Ys, x_lie, y_lie)
-    shapes = listing(_described(found, name) for name in x_names + y_names)
+    shapes = abridged(_described(found, name) for name in x_names + y_names)
     if not flips:
         raise UserError(f"the features and labels differ in their numbers of rows: {shapes}")
     if len(flips) > 1 and any(flips[0]):
@@ -59,7 +60,7 @@ def find(found: Variables, options: Options) -> Raw:
     notes = ["a matrix is square, so took its rows for the examples"] if len(flips) > 1 else []
     unused = [name for name in meanings if name not in x_names + y_names]
     if unused := [name for name in unused if min(found.matrices[name].shape) > 1]:
-        notes.append(f"left out {listing(unused)}")
+        notes.append(f"left out {abridged(unused)}")
     titles = [
         texts
         for name, texts in found.texts.items()
@@ -193,5 +194,5 @@ def _described(found: Variables, name: str) -> str:
 
 
 def _holdings(found: Variables) -> str:
-    described = listing((_described(found, name) for name in found.matrices), most=20)
+    described = abridged((_described(found, name) for name in found.matrices), most=20)
     return f"it holds {described or 'no numeric matrix (pickled objects are never read)'}"

@@ -50,7 +50,7 @@ class LLSF(MultiLabelEstimator):
             W = soft_threshold(extrapolated(stepped, last_stepped, momentum), self.beta / lipschitz)
             gradient = gradient_at(W)
             stepped, last_stepped = W - gradient / lipschitz, stepped
-            smooth = float(np.vdot(W, gradient) - np.vdot(W, data.yx) + data.yy.trace())
+            smooth = float(np.vdot(W, gradient - data.yx)) + float(data.yy.trace())
             monitored, before = smooth + self.beta * np.count_nonzero(W != 0), monitored
             if abs(before - monitored) <= self.tol or monitored <= 0:
                 break
