@@ -7,6 +7,8 @@ PARTS = (
     "ldl_hr",
     "glocal",
     "peers",
+    "metrics",
+    "readers",
     "pyldl",
     "commands",
     "harness",

@@ -86,6 +86,10 @@ def generated(task, rows, features, labels, per_row=None):
     return X, softmax(signal, axis=1) if task == "ldl" else (signal > 1.5).astype(float)
 
 
+def beside(theirs, ours):
+    return {"peer s": theirs, "ours s": ours, "times faster": theirs and theirs / ours}
+
+
 def geometric_mean(values):
     return float(np.exp(np.mean(np.log(values))))
 

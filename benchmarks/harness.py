@@ -7,6 +7,7 @@ from scipy.io import savemat
 
 from benchmarks.common import command, generated, show, timed
 from ldlbench import report
+from ldlbench.reporting import FORMATS, Query, selected, write
 
 # 20 sets × 25 results × 10 folds, of methods that cost next to nothing.
 MANY_FOLDS = "run --config many.yaml --jobs {}"
@@ -22,6 +23,16 @@ def many_folds(folder):
         config.write(f"algo: [{{algo: ridge, sweep: {{alpha: {list(range(1, 24))}}}}}]")
 
 
+def reports(folder, results):
+    query = Query(results=Path(folder, results))
+    folds = sum(len(result.folds) for result in selected(query))
+    for kind in FORMATS:
+        # Written to a folder, LaTeX comes with its figures, as the page always does.
+        api, _ = timed(write, query, kind, Path(folder, "out"))
+        cli, _ = command(f"report --results {results} --format {kind} --out out", folder)
+        yield {"format": kind, "folds": folds, "API s": api, "command s": cli}
+
+
 def main():
     with TemporaryDirectory() as folder:
         many_folds(folder)
@@ -30,23 +41,18 @@ def main():
             "metric == 'fit-seconds'"
         )
         in_methods = (times["mean"] * times.folds).sum()
-        steps = {
-            "rerun": MANY_FOLDS.format(2),
-            **{
-                f"report, {kind}": f"report --format {kind}"
-                for kind in ("text", "markdown", "csv", "json", "html")
-            },
-            "report, latex with figures": "report --format latex --out paper",
-        }
-        rows = [{"step": "first run, one worker", "s": first}]
-        rows += [{"step": step, "s": command(text, folder)[0]} for step, text in steps.items()]
-        rows += [{"step": "report() in Python", "s": timed(report, f"{folder}/results")[0]}]
+        rows = [
+            {"step": "first run, one worker", "s": first},
+            {"step": "rerun", "s": command(MANY_FOLDS.format(2), folder)[0]},
+        ]
         each = (first - in_methods) / times.folds.sum()
         show(
             f"{times.folds.sum()} folds",
             rows,
             f"All but fitting costs {1000 * each:.1f} ms a fold.",
         )
+        command("run --algo ridge,aa-knn --dataset artificial --results few", folder)
+        show("Reports", [*reports(folder, "few"), *reports(folder, "results")])
         one, two = (command(f"{MIXED} --jobs {n} --results {n}", folder)[0] for n in (1, 2))
         show(
             "A mixed study",

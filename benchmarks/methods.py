@@ -22,10 +22,10 @@ def main():
                 row[f"{name}, API s"] = timed(
                     fit_and_predict, method.build({}), X[:cut], Y[:cut], X[cut:]
                 )[0]
-            savemat(f"{folder}/a.mat", {"features": X, "labels": Y})
-            options = f"--no-tune --test-size 0.1 --repeats 1 --jobs 1 --results {len(rows)}"
-            row["large, command s"] = command(
-                f"run --algo {method.name} --dataset a.mat {options}", folder
-            )[0]
+                savemat(f"{folder}/{name}.mat", {"features": X, "labels": Y})
+                options = f"--no-tune --test-size 0.1 --repeats 1 --jobs 1 --results {len(rows)}"
+                row[f"{name}, command s"] = command(
+                    f"run --algo {method.name} --dataset {name}.mat {options}", folder
+                )[0]
             rows.append(row)
     show("One fit and prediction; small is 300 × 20 × 5, large 10,000 × 200 × 20", rows)

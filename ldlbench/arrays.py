@@ -26,7 +26,8 @@ def compact(X: Matrix) -> Matrix:
     most = _SPARSE_UP_TO * X.shape[0] * X.shape[1]
     if sparse.issparse(X):
         return sparse.csr_array(X) if np.count_nonzero(X.data) <= most else X.toarray()
-    if np.count_nonzero(filled := X != 0) > most:
+    # The first rows settle it for most dense data.
+    if np.count_nonzero(X[: len(X) // 8] != 0) > most or np.count_nonzero(filled := X != 0) > most:
         return X
     # Several times faster than SciPy's own conversion.
     rows, columns = (

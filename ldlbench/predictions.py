@@ -15,6 +15,7 @@ from ldlbench.options import listed
 from ldlbench.own_methods import load_checked, locate
 from ldlbench.reporting import Query, as_csv, selected
 from ldlbench.reporting.records import identity
+from ldlbench.reporting.scores import Score, averaged
 from ldlbench.scoring import Prediction
 from ldlbench.store import Result, Store
 
@@ -62,11 +63,9 @@ def rescore(query: Query, wanted: Any) -> list[dict[str, Any]]:
             | {name: _apply(name, own, truth, prediction) for name, own in scorers.items() if own}
             for _, _, prediction, truth in _stored(query, result)
         ]
-        for name in folds[0] if folds else ():
-            values = [fold[name] for fold in folds]
-            mean = float(np.mean(values)) if result.complete else None
-            std = float(np.std(values, ddof=1)) if result.complete and len(values) > 1 else None
-            records.append(_described(result) | {"metric": name, "mean": mean, "std": std})
+        for name, score in averaged(folds).items():
+            columns = (score if result.complete else Score("missing")).columns
+            records.append(_described(result) | {"metric": name} | columns)
     if not records:
         raise UserError("no stored prediction can be scored by these metrics")
     return records

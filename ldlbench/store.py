@@ -53,6 +53,15 @@ class Experiment:
     algo_revision: str = ""
     not_run: str = ""  # why it has no current folds
 
+    @property
+    def spelled_out(self) -> str:
+        return f"{self.algo} {self.variant}".strip()
+
+    @property
+    def name(self) -> str:
+        """What tables call the method."""
+        return self.label or self.spelled_out
+
 
 @dataclass(frozen=True)
 class Fold:

@@ -105,7 +105,7 @@ def failures(**query: Any) -> None:
     for result in selected(Query.of(**query)):
         e = result.experiment
         for failure in result.failures:
-            where = f"{e.algo} {e.variant}".strip() + f" on {e.dataset}, fold {failure.index}"
+            where = f"{e.spelled_out} on {e.dataset}, fold {failure.index}"
             places.setdefault(failure.traceback or failure.reason, []).append(where)
     for cause, (first, *others) in places.items():
         more = f", and {len(others)} more alike" if others else ""

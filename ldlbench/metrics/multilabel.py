@@ -19,9 +19,8 @@ class Ranking:
 
     def __init__(self, Y: Array, S: Array) -> None:
         self._scores, self._width = np.ascontiguousarray(S), Y.shape[1]
-        self._negative = np.equal(Y, 0, order="C")
         # Positives are few, so all else is worked out from a list of them.
-        self._others = np.flatnonzero(~self._negative)
+        self._others = np.flatnonzero(np.not_equal(Y, 0, order="C"))
         self._places = self._others[Y.ravel()[self._others] == 1]
         positives = np.bincount(self._places // self._width, minlength=len(Y))
         negatives = self._width - np.bincount(self._others // self._width, minlength=len(Y))
@@ -48,7 +47,7 @@ class Ranking:
         bar = np.zeros(len(self._scores), self._scores.dtype)
         bar[self._usable] = self.per_row(pick, self._values)
         above = self._scores >= bar[:, None]
-        above &= self._negative
+        above.ravel()[self._others] = False
         return np.bitwise_count(np.packbits(above, axis=1)).sum(axis=1, dtype=int)[self._usable]
 
     def per_row(self, reduce: np.ufunc, values: Array) -> Array:

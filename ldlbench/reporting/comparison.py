@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import nan
 from typing import Literal, NamedTuple
@@ -44,15 +44,11 @@ class Verdict(NamedTuple):
 
 @dataclass(frozen=True)
 class Standing:
-    """How the methods compare on one data set by one metric."""
+    """How the methods compare by one metric."""
 
     best: set[str]
     beats_constants: dict[str, bool]
-    verdicts: dict[str, Verdict]
-
-
-def method_name(e: Experiment) -> str:
-    return e.label or f"{e.algo} {e.variant}".strip()
+    verdicts: dict[str, Verdict] = field(default_factory=dict)
 
 
 class Comparison:
@@ -136,18 +132,23 @@ class Comparison:
 
     def _stand(self, dataset: str, metric: str) -> Standing:
         methods = [m for m in self.methods if self.score(dataset, m, metric).status == "ok"]
-        losses = denoised(as_loss(metric, self.means(metric, [dataset], methods)[0]))
-        constants = np.array([nan, *(cell[metric].mean for cell in self._constants[dataset])])
-        floor = np.fmin.reduce(denoised(as_loss(metric, constants)))
-        lowest = losses.min() if len(methods) > 1 else nan
+        means = {method: self.score(dataset, method, metric).mean for method in methods}
+        constants = [cell[metric].mean for cell in self._constants[dataset]]
+        standing = self.standing_of(metric, means, constants)
+        return replace(standing, verdicts=self._verdicts(dataset, metric, methods))
+
+    def standing_of(self, metric: str, means: dict[str, float], constants: list[float]) -> Standing:
+        """Compare methods by their means, with each other and with those of the constants."""
+        losses = denoised(as_loss(metric, np.array(list(means.values()))))
+        floor = np.fmin.reduce(denoised(as_loss(metric, np.array([nan, *constants]))))
+        lowest = losses.min() if len(means) > 1 else nan
         return Standing(
-            best={method for method, loss in zip(methods, losses, strict=True) if loss == lowest},
+            best={method for method, loss in zip(means, losses, strict=True) if loss == lowest},
             beats_constants={
                 method: bool(loss < floor)
-                for method, loss in zip(methods, losses, strict=True)
+                for method, loss in zip(means, losses, strict=True)
                 if not (np.isnan(floor) or self.methods[method].constant)
             },
-            verdicts=self._verdicts(dataset, metric, methods),
         )
 
     def _verdicts(self, dataset: str, metric: str, methods: list[str]) -> dict[str, Verdict]:
@@ -230,9 +231,9 @@ def _setting(e: Experiment) -> Setting:
 def _names(experiments: list[Experiment]) -> dict[tuple[str, str], str]:
     """Name each (method, variant), spelling it out where two would go by one name."""
     labelled_last = sorted(experiments, key=lambda e: bool(e.label))
-    names = {(e.algo, e.variant): method_name(e) for e in labelled_last}
-    uses = Counter(names.values())
+    methods = {(e.algo, e.variant): e for e in labelled_last}
+    uses = Counter(e.name for e in methods.values())
     return {
-        key: name if uses[name] == 1 else f"{name} ({' '.join(key).strip()})"
-        for key, name in names.items()
+        key: e.name if uses[e.name] == 1 else f"{e.name} ({e.spelled_out})"
+        for key, e in methods.items()
     }

@@ -1,15 +1,13 @@
 """The few lines that end a run."""
 
 from collections.abc import Iterator, Sequence
-
-import numpy as np
+from math import isnan
 
 from ldlbench.reporting import provenance, ranks, tables, wording
 from ldlbench.reporting.comparison import MANY_METHODS, Comparison, compare
 from ldlbench.reporting.document import Block, Cell, Note, Section, Table
 from ldlbench.reporting.outline import FEW_DATASETS
-from ldlbench.reporting.scores import as_loss, title_of
-from ldlbench.reporting.statistics import denoised
+from ldlbench.reporting.scores import title_of
 from ldlbench.store import Result
 
 
@@ -49,14 +47,11 @@ def _averages(c: Comparison) -> Table:
 
 
 def _mean_cells(c: Comparison, metric: str, datasets: list[str], methods: list[str]) -> list[Cell]:
-    means = c.means(metric, datasets, methods).mean(axis=0)
-    losses, places = denoised(as_loss(metric, means)), tables.decimals_for(means)
-    constant = np.array([c.methods[method].constant for method in methods])
-    best = losses == np.fmin.reduce(losses)
-    below = ~constant & (losses >= np.fmin.reduce(losses[constant], initial=np.nan))
+    means = dict(zip(methods, c.means(metric, datasets, methods).mean(axis=0), strict=True))
+    scored = {method: mean for method, mean in means.items() if not isnan(mean)}
+    constants = [mean for method, mean in scored.items() if c.methods[method].constant]
+    standing, places = c.standing_of(metric, scored, constants), tables.decimals_for(means.values())
     return [
-        tables.DASH
-        if np.isnan(mean)
-        else Cell(f"{mean:.{places}f}", best=is_best, marks=tables.BELOW_CONSTANT * is_below)
-        for mean, is_best, is_below in zip(means, best.tolist(), below.tolist(), strict=True)
+        tables.marked(Cell(f"{mean:.{places}f}"), standing, m) if m in scored else tables.DASH
+        for m, mean in means.items()
     ]

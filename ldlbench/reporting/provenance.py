@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from ldlbench.reporting.comparison import Comparison, method_name
+from ldlbench.reporting.comparison import Comparison
 from ldlbench.reporting.document import Cell, Note, Table
 from ldlbench.reporting.wording import count, listing
 from ldlbench.store import Experiment, Result, Store
@@ -37,7 +37,7 @@ def methods_table(c: Comparison) -> Table:
     def row(method: str) -> list[Cell]:
         ran = [e for e in runs[method] if not e.not_run] or runs[method]
         columns = (
-            [f"{e.algo} {e.variant}".strip() for e in ran],
+            [e.spelled_out for e in ran],
             ["constant" if e.constant else e.select_by or "not tuned" for e in ran],
             [str(e.inner_folds) if e.select_by else "" for e in ran],
             [e.scale for e in ran],
@@ -95,4 +95,4 @@ def unfinished(results: Sequence[Result], store: Store) -> Iterator[Note]:
 
 
 def _cell_name(e: Experiment) -> str:
-    return f"{method_name(e)} on {e.dataset}"
+    return f"{e.name} on {e.dataset}"

@@ -9,7 +9,7 @@ from typing import Any, Literal
 from ldlbench.errors import UserError, unknown
 from ldlbench.metrics import METRICS, RECOVERY
 from ldlbench.options import given, listed
-from ldlbench.reporting.comparison import Comparison, compare, method_name
+from ldlbench.reporting.comparison import Comparison, compare
 from ldlbench.store import Experiment, Result, Store
 
 FIGURE_FORMATS = ("pdf", "svg", "png")
@@ -67,12 +67,11 @@ def load(query: Query) -> list[Comparison]:
     shown = (_select(stored, query.algos, "method", _algo_names) | controls) & on_datasets
     shown = {at for at in shown if query.keys is None or stored[at].key in query.keys}
     # Constants that are filtered out of the tables are still the level to beat.
-    needed = [e for at, e in enumerate(stored) if at in shown or (at in on_datasets and e.constant)]
-    shown_ids = {id(stored[at]) for at in shown}
-    results = [store.result(e) for e in needed]
+    constants = {at for at in on_datasets if stored[at].constant}
+    results = {at: store.result(stored[at]) for at in shown | constants}
     comparisons = compare(
-        [result for result in results if id(result.experiment) in shown_ids],
-        constants=[result for result in results if result.experiment.constant],
+        [results[at] for at in sorted(shown)],
+        constants=[results[at] for at in constants],
         metrics=[name.lower() for name in query.metrics],
         control=_control_names([stored[at] for at in sorted(controls)], query.control or ""),
         corrected=query.test == "corrected",
@@ -126,14 +125,14 @@ def _dataset_names(e: Experiment) -> set[str]:
 
 
 def _algo_names(e: Experiment) -> set[str]:
-    return {e.algo, e.label, f"{e.algo} {e.variant}".strip(), e.algo_source}
+    return {e.algo, e.label, e.spelled_out, e.algo_source}
 
 
 def _control_names(matches: list[Experiment], control: str) -> set[tuple[str, str]]:
     """Return the one (method, variant) that `control` means, or none if there is no control."""
-    named = [e for e in matches if method_name(e).lower() == control.lower()]
+    named = [e for e in matches if e.name.lower() == control.lower()]
     candidates = named or [e for e in matches if not e.variant] or matches
-    variants = {(e.algo, e.variant): method_name(e) for e in candidates}
+    variants = {(e.algo, e.variant): e.name for e in candidates}
     if len(variants) > 1:
         some = ", ".join(map(repr, list(variants.values())[:5]))
         raise UserError(f"control {control!r} has several variants; name one, such as {some}")

@@ -95,7 +95,7 @@ def overview(c: Comparison, metrics: Sequence[str]) -> Table | None:
         name="ranks",
         title="Mean ranks",
         caption="Ranks start at 1, and ties share one. A method is blank where it lacks scores.",
-        header=["Method", *(title_of(name)[:-2] for name in rankings)],
+        header=["Method", *(title_of(name, arrow=False) for name in rankings)],
         rows=[[Cell(m), *(rank_cell(ranking, m) for ranking in ranked)] for m in methods],
         footer=footer,
         notes=list(dict.fromkeys(remarks)),

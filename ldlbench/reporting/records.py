@@ -4,7 +4,6 @@ import csv
 import io
 import json
 from collections.abc import Iterator, Sequence
-from math import isnan
 from typing import Any
 
 from ldlbench.metrics import BOUNDS
@@ -60,8 +59,7 @@ def _measured(c: Comparison, query: Query) -> Iterator[Record]:
             standing = c.standing(dataset, metric) if metric in ranked else None
             record = identity(e) | {
                 "metric": metric,
-                "mean": None if isnan(score.mean) else score.mean,
-                "std": None if isnan(score.std) else score.std,
+                **score.columns,
                 "folds": len(cell.result.folds),
                 "expected_folds": e.folds,
                 "status": score.status,

@@ -1,7 +1,7 @@
 """One result's folds reduced to a score for each metric. Nothing unfinished is averaged."""
 
 from dataclasses import dataclass, field
-from math import isfinite, nan
+from math import isfinite, isnan, nan
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -25,15 +25,20 @@ class Score:
     std: float = nan  # the sample standard deviation over folds
     folds: Array = field(default_factory=lambda: np.empty(0))
 
+    @property
+    def columns(self) -> dict[str, float | None]:
+        """The mean and deviation as a record holds them."""
+        return {k: None if isnan(v) else v for k, v in (("mean", self.mean), ("std", self.std))}
+
 
 def metric_of(name: str) -> Metric:
     plain = name.removeprefix(RECOVERY)
     return METRICS.get(plain) or BOUNDS[plain]
 
 
-def title_of(name: str) -> str:
+def title_of(name: str, *, arrow: bool = True) -> str:
     metric = metric_of(name)
-    return f"{metric.title}{' (recovery)' * name.startswith(RECOVERY)} {metric.arrow}"
+    return metric.title + " (recovery)" * name.startswith(RECOVERY) + f" {metric.arrow}" * arrow
 
 
 def as_loss(name: str, values: Array) -> Array:
@@ -68,7 +73,11 @@ def _reduce(result: Result) -> dict[str, Score]:
         fold.scores | {f"{step}-seconds": seconds for step, seconds in fold.seconds.items()}
         for fold in result.folds
     ]
-    names = list({name for fold in folds for name in fold})
+    return averaged(folds)
+
+
+def averaged(folds: list[dict[str, float]]) -> dict[str, Score]:
+    names = list(dict.fromkeys(name for fold in folds for name in fold))
     values = np.array([[fold.get(name, nan) for fold in folds] for name in names], dtype=float)
     if not names:
         return {}

@@ -7,7 +7,7 @@ from math import floor, isnan, log10
 
 from ldlbench.metrics import BOUNDS
 from ldlbench.reporting import ranks
-from ldlbench.reporting.comparison import MANY_METHODS, Comparison
+from ldlbench.reporting.comparison import MANY_METHODS, Comparison, Standing
 from ldlbench.reporting.document import Cell, Row, Table
 from ldlbench.reporting.scores import FIT, TUNE, Score, metric_of, title_of
 from ldlbench.reporting.statistics import ALPHA
@@ -45,11 +45,14 @@ def score_cell(score: Score, places: int) -> Cell:
 
 
 def _marked_cell(c: Comparison, dataset: str, method: str, metric: str, places: int) -> Cell:
-    standing = c.standing(dataset, metric)
+    cell = number_cell(c, dataset, method, metric, places)
+    return marked(cell, c.standing(dataset, metric), method)
+
+
+def marked(cell: Cell, standing: Standing, method: str) -> Cell:
     verdict = standing.verdicts.get(method)
     marks = _OUTCOME_MARKS[verdict.outcome] if verdict else ""
     marks += BELOW_CONSTANT * (not standing.beats_constants.get(method, True))
-    cell = number_cell(c, dataset, method, metric, places)
     return replace(cell, best=method in standing.best, marks=marks)
 
 
@@ -65,7 +68,7 @@ def dataset_table(c: Comparison, dataset: str, metrics: Sequence[str]) -> Table:
         name=f"on-{dataset}",
         title=dataset,
         caption=_legend(c, rows, [(dataset, name) for name in metrics]),
-        header=["Method", *(f"{metric_of(n).title} {metric_of(n).arrow}" for n in metrics)],
+        header=["Method", *(f"{m.title} {m.arrow}" for m in map(metric_of, metrics))],
         rows=rows,
         notes=[f"Plain ridge regression is best by {listing(ridge_wins)}."] * bool(ridge_wins),
     )

@@ -13,7 +13,6 @@ from ldlbench.errors import UserError
 _START = re.compile(r"(?:[-+]?\d+, ?)*[-+]?\d*[ \t]+\d+:[^\s:,;]+(?!\S)")
 _LABELS = re.compile(r"(?:\d+(?:\s*,\s*\d+)*+,?(?!\S))?", re.ASCII)
 _PAIR = re.compile(r"\d+:[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|nan|inf)", re.ASCII)
-_ONE_A_LINE = str.maketrans(" \t", "\n\n")
 _HEADER = re.compile(r"(\d+)\s+(\d+)\s+(\d+)")
 
 
@@ -47,7 +46,9 @@ def read(text: str) -> Raw:
         entries.append(line[end:])
     counts = [row.count(":") for row in entries]
     try:
-        pairs = numbers(" ".join(entries).translate(_ONE_A_LINE), ":", (sum(counts), 2))
+        pairs = numbers(
+            "\n".join(entries).replace("\t", " ").replace(" ", "\n"), ":", (sum(counts), 2)
+        )
     except ValueError as error:
         for (number, line), row in zip(filled, entries, strict=True):
             if not all(map(_PAIR.fullmatch, row.split())):

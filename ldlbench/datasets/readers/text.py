@@ -32,7 +32,7 @@ def lines_of(text: str) -> list[str]:
 
 def numbers(lines: str, separator: str | None, shape: tuple[int, int]) -> Array:
     """Parse lines of bare numbers, with ? for a missing one, or raise ValueError."""
-    if not lines.strip():
+    if not lines or lines.isspace():
         values = np.empty((0, shape[1]))
     # pandas parses several times as fast as NumPy, but takes a third of a second to import.
     elif len(lines) < _WORTH_AN_IMPORT and "pandas" not in sys.modules:
