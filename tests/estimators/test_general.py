@@ -5,7 +5,7 @@ import pytest
 from samples import hidden, sample
 from sklearn.ensemble import ExtraTreesRegressor
 from sklearn.kernel_ridge import KernelRidge
-from sklearn.linear_model import RidgeCV
+from sklearn.linear_model import Ridge, RidgeCV
 from sklearn.metrics import pairwise_distances
 from sklearn.preprocessing import KernelCenterer
 
@@ -33,6 +33,13 @@ def test_ridge_iterates_to_the_same_model_when_it_cannot_factorise(monkeypatch):
     np.testing.assert_allclose(
         ldlbench.MultiLabelRidge().fit(X, Y).decision_function(X), expected, atol=1e-7
     )
+
+
+@pytest.mark.parametrize("alpha", [100, 1e-4])  # iterating finishes, and gives way to factorising
+def test_ridge_on_wide_sparse_data_is_exact(alpha):
+    X, Y = sample("multilabel", rows=300, features=400, density=0.02)
+    ours = ldlbench.MultiLabelRidge(alpha=alpha).fit(X, Y)
+    np.testing.assert_allclose(ours.model_.coef, Ridge(alpha).fit(X, Y).coef_, atol=1e-6)
 
 
 @pytest.mark.parametrize(("kernel", "power"), [("rbf", 2), ("exponential", 1)])

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from samples import hidden, sample
 from sklearn.linear_model import LogisticRegression, Ridge
-from sklearn.metrics import jaccard_score
+from sklearn.metrics import jaccard_score, label_ranking_loss
 from sklearn.svm import LinearSVC
 
 import ldlbench
@@ -40,6 +40,17 @@ def test_binary_relevance_is_one_model_a_label(ours, theirs, scores, atol, densi
     Y = hidden(Y, missing)
     expected = [scores(theirs.fit(X[~np.isnan(y)], y[~np.isnan(y)]), X) for y in Y.T]
     np.testing.assert_allclose(ours.fit(X, Y).decision_function(X).T, expected, atol=atol)
+
+
+def test_a_warm_start_does_not_stall_on_tall_sparse_data(shared):
+    data = ldlbench.load_dataset("delicious")
+    X, Y = data.X, data.Y[:, ::25]
+    train, warm = Rows(X[:10_000], Y[:10_000]), ldlbench.BRLogistic(tol=1e-2)
+    for C in (0.01, 0.1, 1, 10):
+        warm.set_params(C=C).learn(train)
+    exact, held = ldlbench.BRLogistic(C=10).fit(train.X, train.Y), Rows(X[10_000:])
+    losses = [label_ranking_loss(Y[10_000:], model.infer(held)) for model in (warm, exact)]
+    assert losses[0] == pytest.approx(losses[1], rel=0.03)
 
 
 def test_labels_with_one_class_or_none_get_constant_scores():

@@ -16,7 +16,7 @@ class _Ridge(Regressor):
     tol: Positive = 1e-8
 
     def learn(self, train: Rows) -> None:
-        self.model_ = fit_ridge(train, self.targets(train.Y), self.alpha, tol=self.tol)
+        self.model_ = fit_ridge(train, self.targets(train.Y), self.alpha, tol=self.tol, once=True)
 
     def infer(self, new: Rows) -> Array:
         return self.finish(self.model_(new.X))

@@ -39,7 +39,7 @@ class LDLSCL(DistributionEstimator):
     def learn(self, train: Rows) -> None:
         settings = (self.lambda1, self.lambda2, self.lambda3, self.n_groups, self.n_rounds)
         W, V, codes = train.shared(_alternate, *settings, self.random_state)
-        through_codes = fit_ridge(train, codes.T @ V.T, self.code_ridge, tol=1e-4)
+        through_codes = fit_ridge(train, codes.T @ V.T, self.code_ridge, tol=1e-4, once=True)
         self.model_ = Linear(W + through_codes.coef, through_codes.intercept)
 
     def infer(self, new: Rows) -> Array:

@@ -33,7 +33,7 @@ class Moments:
 
 def ridge_start(train: Rows, weight: float) -> Array:
     Y = train.shared(Moments).Y
-    start = fit_ridge(train, Y, weight, fit_intercept=False, tol=1e-4)
+    start = fit_ridge(train, Y, weight, fit_intercept=False, tol=1e-4, once=True)
     return start.coef.astype(np.float32, order="C")
 
 

@@ -77,13 +77,13 @@ class Whitener:
     """A matrix A for which AᵀA is near (curvature·XᵀX + ridge·I)⁻¹.
 
     It is exact for dense X of moderate width, and diagonal otherwise. `eager` makes it exact
-    for sparse X too, where A is no larger than X.
+    for sparse X too, where products with A cost little beside those with X.
     """
 
     def __init__(
         self, rows: Rows, features: Features, curvature: float, ridge: float, eager: bool = False
     ) -> None:
-        worthwhile = not features.is_sparse or (eager and features.d**2 <= rows.X.nnz)
+        worthwhile = not features.is_sparse or (eager and features.d**2 <= 2 * rows.X.nnz)
         if not worthwhile or features.d > _WHITEN_UP_TO:
             diagonal = curvature * features.column_squares + ridge
             self._A: Array = (np.where(diagonal > 0, diagonal, 1) ** -0.5).astype(features.dtype)

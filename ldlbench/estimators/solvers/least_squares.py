@@ -21,15 +21,24 @@ def has_closed_form(train: Rows, targets: Array) -> bool:
 
 
 def fit_ridge(
-    train: Rows, targets: Array, alpha: float, *, fit_intercept: bool = True, tol: float = 1e-8
+    train: Rows,
+    targets: Array,
+    alpha: float,
+    *,
+    fit_intercept: bool = True,
+    tol: float = 1e-8,
+    once: bool = False,
 ) -> Linear:
-    """`targets` is n×l, with NaN where unknown. `tol` applies where iterating is the quicker."""
+    """`targets` is n×l, with NaN where unknown. `tol` applies where it iterates.
+
+    `once` says that no later call would gain from the factorisation.
+    """
     features = ridge_features(train, fit_intercept)
     if not has_closed_form(train, targets):
         return _iterated(train, features, targets, alpha, tol, _MOST_STEPS)[0]
     # On wide sparse data, try as many steps as cost what the factorisation would.
     steps = features.d**3 // (_STEP_COST * (train.X.size + features.d) * targets.shape[1])
-    if features.is_sparse and steps >= _FEWEST_STEPS:
+    if once and features.is_sparse and steps >= _FEWEST_STEPS:
         model, converged = _iterated(train, features, targets, alpha, tol, min(steps, _MOST_STEPS))
         if converged:
             return model
