@@ -148,7 +148,7 @@ METHODS = (
            "Huang et al., Information Sciences 2019",
            ({"fit_threshold": (True,)},
             {"fit_intercept": (True, False), "rho": _powers(9, -1, base=2, step=2)}),
-           while_tuning={"max_iter": 3}),
+           while_tuning={"max_iter": 3}, revision=2),
     Method("llsf", "multilabel", "multilabel.llsf:LLSF", "ranking-loss",
            "Huang, Li, Huang and Wu, ICDM 2015",
            ({"beta": _powers(3, -3, base=2, step=2)}, {"gamma": _powers(3, -1)},
