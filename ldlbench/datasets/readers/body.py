@@ -20,7 +20,7 @@ def table_of(body: pd.DataFrame, layout: Layout, kind: str) -> Table:
     if remarks:
         notes.append(f"skipped lines that hold only a remark, from line {remarks[0]}")
     texts = {j: [as_text(cell).strip() for cell in body[j].tolist()] for j in layout.textual}
-    values, faults = _values(body, sorted(mixed | texts.keys()), layout)
+    values, faults = _values(body, mixed | texts.keys(), layout)
     if _ends_with_totals(values, layout.numeric):
         values, texts = values[:-1], {j: cells[:-1] for j, cells in texts.items()}
         faults = {j: fault for j, fault in faults.items() if np.isnan(values[:, j]).any()}
@@ -52,10 +52,13 @@ def is_remark(cells: list[str], width: int) -> bool:
 def _rows_of_data(body: pd.DataFrame, mixed: set[int]) -> tuple[pd.DataFrame, list[int]]:
     """Return the rows that are neither empty nor remarks, and the lines of the remarks."""
     # A number past the first column shows that a row is data.
-    telling = next((j for j in reversed(range(1, body.shape[1])) if j not in mixed), None)
-    doubtful = body if telling is None else body.loc[body[telling].isna()]
-    empty, remarks = [], []
-    for line, row in zip(doubtful.index, doubtful.to_numpy(object), strict=True):
+    doubtful = np.ones(len(body), dtype=bool)
+    for j in (j for j in range(1, body.shape[1]) if j not in mixed):
+        doubtful &= np.isnan(body[j].to_numpy(float))
+        if not doubtful.any():
+            return body, []
+    empty, remarks, rows = [], [], body.loc[doubtful]
+    for line, row in zip(rows.index, rows.to_numpy(object), strict=True):
         if not any(as_text(cell).strip() for cell in row[1:]):
             if is_remark([first := as_text(row[0])], len(row)):
                 remarks.append(line)
@@ -64,24 +67,25 @@ def _rows_of_data(body: pd.DataFrame, mixed: set[int]) -> tuple[pd.DataFrame, li
     return body.drop(index=empty + remarks) if empty or remarks else body, remarks
 
 
-def _values(body: pd.DataFrame, mixed: list[int], layout: Layout) -> tuple[Array, dict[int, str]]:
+def _values(body: pd.DataFrame, mixed: set[int], layout: Layout) -> tuple[Array, dict[int, str]]:
     """Return the numbers, and for each column that has one, its first unreadable cell."""
-    faults, converted, textual = {}, body.copy(deep=False), set(layout.textual)
-    for j in mixed:
-        if j in textual:
-            converted[j] = np.nan
-            continue
+    if not mixed:
+        return body.to_numpy(float), {}
+    faults, values = {}, np.full(body.shape, np.nan, order="F")
+    plain = sorted(set(range(layout.width)) - mixed)
+    values[:, plain] = body[plain].to_numpy(float)
+    for j in sorted(mixed - set(layout.textual)):
         cells = body[j].tolist()
         meaning = {cell: _number(cell, layout.mark) for cell in set(cells)}
         parsed = [meaning[cell] for cell in cells]
-        converted[j] = np.array(parsed, dtype=float)
+        values[:, j] = np.array(parsed, dtype=float)
         if None in parsed:
             cell, line = as_text(cells[row := parsed.index(None)]), body.index[row]
             title = repr(layout.names[j]) if layout.names and layout.names[j] else j + 1
             doubt = layout.mark is None and to_number(cell, ".") is not None
             why = "could have a decimal or a thousands comma" if doubt else "is not a number"
             faults[j] = f"{cell[:40]!r} in line {line}, column {title} {why}"
-    return converted.to_numpy(float), faults
+    return values, faults
 
 
 def _number(cell: Any, mark: str | None) -> float | None:

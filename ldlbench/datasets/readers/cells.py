@@ -19,7 +19,7 @@ def to_number(cell: str, mark: str | None) -> float | None:
 
     `mark` is the decimal mark. Where it is unknown, 1,234 is no number, as it could be two.
     """
-    if mark != "," and "_" not in cell:
+    if mark != "," and cell[-1:].isdigit() and "_" not in cell:
         try:  # the usual case, and several times as fast
             return float(cell)
         except ValueError:

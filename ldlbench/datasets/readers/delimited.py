@@ -56,12 +56,12 @@ def read(path: Path, content: CharsetMatch) -> Table:
             check_size("the table", (text.count("\n") - layout.first_line + 1, layout.width))
         try:
             body = cells()
-            # pandas fills a short row with empty cells, which would pass for missing labels.
-            even = body.shape[1] == layout.width and not body[layout.width - 1].isna().any()
-        except pd.errors.ParserError:
-            even = False
-        if not even:
+        except pd.errors.ParserError:  # a row is longer than the first
+            body = pd.DataFrame()
+        # pandas fills a short row with empty cells, which would pass for missing labels.
+        if body.shape[1] != layout.width or body[layout.width - 1].isna().any():
             _check_widths(rows(delimiter), layout)
+        if body.shape[1] != layout.width:
             body = cells(names=range(layout.width), usecols=range(layout.width))
     body.index += layout.first_line
     return table_of(body, layout, f"text with {_DELIMITERS[delimiter]}")
