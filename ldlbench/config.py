@@ -7,6 +7,7 @@ import yaml
 
 from ldlbench.errors import UserError, unknown
 from ldlbench.options import listed, number, value_of
+from ldlbench.recipes import is_own, methods_named
 from ldlbench.study import STUDY_OPTIONS, VARIANT_OPTIONS, study_of
 
 PRESETS = Path(__file__).with_name("presets")
@@ -83,6 +84,9 @@ def _checked(name: str, value: Any) -> Any:
         raise UserError(f"{name} takes names, not a mapping")
     if name in ("set", "grid", "sweep") and not isinstance(value, dict | list | str):
         raise UserError(f"{name} takes parameters with their values, as in {{rho: 0.1}}")
+    for algo in listed(value) if name == "algo" else ():
+        if isinstance(algo, str) and not is_own(algo):
+            methods_named(algo)
     if name == "time_limit":
         number("time-limit", value, float, 0)
     elif name in STUDY_OPTIONS:

@@ -41,7 +41,7 @@ def recipes_of(study: Study, tasks: set[Task]) -> list[Recipe]:
     """Return the recipes for these tasks, the constant baselines last."""
     if not study.variants:
         raise UserError("name a method, as in --algo ldl-hr")
-    recipes, methods_of = [], cache(_methods)
+    recipes, methods_of = [], cache(methods_named)
     for variant in study.variants:
         named = methods_of(variant.algo)
         if not (methods := [method for method in named if method.task in tasks]):
@@ -61,14 +61,18 @@ def recipes_of(study: Study, tasks: set[Task]) -> list[Recipe]:
     return recipes + [Recipe(method, optional=True) for method in METHODS if method.constant]
 
 
-def _methods(algo: str | type) -> list[Method]:
-    if isinstance(algo, type) or ":" in algo or algo.endswith(".py"):
+def is_own(algo: str | type) -> bool:
+    return isinstance(algo, type) or ":" in algo or algo.endswith(".py")
+
+
+def methods_named(algo: str | type) -> list[Method]:
+    if is_own(algo):
         from ldlbench.own_methods import own_methods
 
         return own_methods(algo)
-    if methods := [method for method in METHODS if algo.lower() in (method.name, "all")]:
+    if methods := [method for method in METHODS if str(algo).lower() in (method.name, "all")]:
         return methods
-    raise unknown("method", algo, dict.fromkeys(method.name for method in METHODS))
+    raise unknown("method", str(algo), dict.fromkeys(method.name for method in METHODS))
 
 
 def _check_used(variant: Variant, methods: list[Method]) -> None:

@@ -133,6 +133,7 @@ def test_a_config_holds_named_variants_and_yields_to_options(cli, folder):
     ("text", "cause"),
     [
         ("algo: lr\nfods: 3", "line 2: unknown key 'fods'; did you mean 'folds'?"),
+        ("algo:\n  - lr\n  - algo: ldlhr", "line 3: unknown method 'ldlhr'; did you mean"),
         ("algo: lr\nfolds: many", "line 2: folds must be"),
         ("algo: lr\nalgo: svm", "line 2: algo is given twice"),
         ("algo:\n  - lr\n  - algo: lr\n    sett: {C: 1}", "line 4: unknown key 'sett'"),
