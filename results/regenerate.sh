@@ -21,7 +21,7 @@ runs() {
     run glocal --algo glocal --no-tune $published
     run glocal --algo glocal $published
     run multilabel --algo glocal --no-tune $missing
-    run multilabel --algo glocal,ridge $missing
+    run multilabel --algo glocal,ridge,glocal-global,glocal-local,leml,lsml,br-logistic,br-svm $missing
     run multilabel --algo all --dataset multilabel
 }
 

@@ -45,10 +45,13 @@ class _Ensemble(Regressor):
         taught = np.hstack([lesson / (lesson.std() or 1) for lesson in centred])
         self.scaler_ = None if sparse.issparse(train.X) else StandardScaler().fit(train.X)
         views, members, left_out = self._views(train.X, taught), [], []
+        rows, current = views[0], -1
         for view, member in self._members():
-            parts = np.hsplit(member.leave_one_out(views[view]), len(lessons))
+            if view != current:  # fresh rows let go of the last view's kernels
+                rows, current = Rows(views[view].X, taught), view
+            parts = np.hsplit(member.leave_one_out(rows), len(lessons))
             left_out += [part.astype(np.float32).ravel() for part in parts]
-            member.learn(views[view])
+            member.learn(rows)
             members.append((view, member))
         weights = non_negative_weights(left_out, centred[0].ravel()).reshape(len(members), -1)
         self.members_ = [
