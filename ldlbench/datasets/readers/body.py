@@ -1,6 +1,7 @@
 """Turning the cells under a header into a table, without empty rows, remarks and totals."""
 
 import re
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -44,9 +45,9 @@ def table_of(body: pd.DataFrame, layout: Layout, kind: str) -> Table:
     return with_ids(table, texts)
 
 
-def is_remark(cells: list[str], width: int) -> bool:
-    lone = width > 2 and not any(map(str.strip, cells[1:]))
-    return lone and bool(re.search(r"[^\W\d] +\S|^#", cells[0].strip()))
+def is_remark(cells: Iterable[str], width: int) -> bool:
+    first = next(rest := map(str.strip, cells))
+    return width > 2 and not any(rest) and bool(re.search(r"[^\W\d] +\S|^#", first))
 
 
 def _rows_of_data(body: pd.DataFrame, mixed: set[int]) -> tuple[pd.DataFrame, list[int]]:
@@ -59,11 +60,10 @@ def _rows_of_data(body: pd.DataFrame, mixed: set[int]) -> tuple[pd.DataFrame, li
             return body, []
     empty, remarks, rows = [], [], body.loc[doubtful]
     for line, row in zip(rows.index, rows.to_numpy(object), strict=True):
-        if not any(as_text(cell).strip() for cell in row[1:]):
-            if is_remark([first := as_text(row[0])], len(row)):
-                remarks.append(line)
-            elif not first.strip():
-                empty.append(line)
+        if not any(as_text(cell).strip() for cell in row):
+            empty.append(line)
+        elif is_remark(map(as_text, row), len(row)):
+            remarks.append(line)
     return body.drop(index=empty + remarks) if empty or remarks else body, remarks
 
 

@@ -1,6 +1,8 @@
 """A stack of our strongest methods, weighted on the training rows alone."""
 
 from collections.abc import Iterator
+from itertools import groupby
+from operator import itemgetter
 from typing import Annotated, Any
 
 import numpy as np
@@ -44,28 +46,27 @@ class _Ensemble(Regressor):
         centred = [lesson - lesson.mean(axis=0) for lesson in lessons]
         taught = np.hstack([lesson / (lesson.std() or 1) for lesson in centred])
         self.scaler_ = None if sparse.issparse(train.X) else StandardScaler().fit(train.X)
-        views, members, left_out = self._views(train.X, taught), [], []
-        rows, current = views[0], -1
-        for view, member in self._members():
-            if view != current:  # fresh rows let go of the last view's kernels
-                rows, current = Rows(views[view].X, taught), view
-            parts = np.hsplit(member.leave_one_out(rows), len(lessons))
-            left_out += [part.astype(np.float32).ravel() for part in parts]
-            member.learn(rows)
-            members.append((view, member))
+        views, members, left_out = self._views(train.X), list(self._members()), []
+        for view, alike in groupby(members, key=itemgetter(0)):
+            rows = Rows(views[view], taught)  # fresh rows let go of the last view's kernels
+            for _, member in alike:
+                parts = np.hsplit(member.leave_one_out(rows), len(lessons))
+                left_out += [part.astype(np.float32).ravel() for part in parts]
+                member.learn(rows)
         weights = non_negative_weights(left_out, centred[0].ravel()).reshape(len(members), -1)
         self.members_ = [
             (w, *member) for w, member in zip(weights, members, strict=True) if w.any()
         ]
 
     def infer(self, new: Rows) -> Array:
-        outputs, views = np.tile(self.means_, (new.X.shape[0], 1)), self._views(new.X, new.Y)
+        outputs = np.tile(self.means_, (new.X.shape[0], 1))
+        views = [Rows(X, new.Y) for X in self._views(new.X)]
         for weights, view, member in self.members_:
             outputs += np.tensordot(weights, np.hsplit(member.infer(views[view]), len(weights)), 1)
         return self.finish(outputs)
 
-    def _views(self, X: Matrix, Y: Array) -> list[Rows]:
-        return [Rows(X, Y), *([Rows(self.scaler_.transform(dense(X)), Y)] if self.scaler_ else [])]
+    def _views(self, X: Matrix) -> list[Matrix]:
+        return [X, self.scaler_.transform(dense(X))] if self.scaler_ else [X]
 
     def _members(self) -> Iterator[tuple[int, Any]]:
         seed = self.random_state
